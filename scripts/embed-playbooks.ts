@@ -1,0 +1,12 @@
+import type { Plugin } from 'esbuild';
+import { builtInManifests } from '../src/playbook/built-in.ts';
+
+/** Puts the built-in playbooks into the program already parsed, so that no command pays for their YAML. */
+export const embedPlaybooks: Plugin = {
+  name: 'embed-playbooks',
+  setup(build): void {
+    build.onLoad({ filter: /playbook[\\/]built-in\.ts$/ }, () => ({
+      contents: `export const builtInManifests = () => JSON.parse(${JSON.stringify(JSON.stringify(builtInManifests()))});`,
+    }));
+  },
+};

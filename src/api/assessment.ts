@@ -1,0 +1,73 @@
+import * as z from 'zod';
+import { objectRefSchema } from './common.ts';
+import { proposedFixSchema } from './fix.ts';
+
+export const MAX_STATEMENT = 500;
+
+export const citationSchema = z.object({
+  id: z.string().describe('The evidence record, such as E4.'),
+  quote: z.string().describe('Text that stands in that record.'),
+});
+export type Citation = z.infer<typeof citationSchema>;
+
+export const findingSchema = z.object({
+  role: z
+    .enum(['Cause', 'Symptom', 'Change', 'Unrelated', 'Fact'])
+    .describe('Its part in the story. Findings run from the cause to the symptom; unrelated faults come last.'),
+  object: objectRefSchema.describe('What it is about.'),
+  statement: z.string().max(MAX_STATEMENT).describe('What was found.'),
+  evidence: z.array(citationSchema).describe('The quotes that it rests on.'),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+export const rootCauseSchema = z.object({
+  object: objectRefSchema.describe('The thing to change. It may not exist.'),
+  statement: z.string().max(MAX_STATEMENT).describe('The cause, in technical terms.'),
+  plain: z.string().max(MAX_STATEMENT).describe('The cause, for someone who does not know Kubernetes.'),
+  category: z.string().max(63).describe('The kind of failure, such as ServiceSelectorMismatch.'),
+  playbook: z.string().optional().describe('The playbook that concluded it. Absent when a model or a person did.'),
+  over: z.boolean().optional().describe('The fault did harm, and has since cleared.'),
+  startedAt: z.string().optional().describe('When the fault began, if known.'),
+  endedAt: z.string().optional().describe('When the fault cleared, if it is over.'),
+});
+export type RootCause = z.infer<typeof rootCauseSchema>;
+
+export const hypothesisSchema = z.object({
+  object: objectRefSchema.describe('The suspected object.'),
+  statement: z.string().max(MAX_STATEMENT).describe('What may be wrong with it.'),
+  category: z.string().optional().describe('The kind of failure.'),
+  likely: z.boolean().optional().describe('The best of the hypotheses, though unproven.'),
+});
+export type Hypothesis = z.infer<typeof hypothesisSchema>;
+
+export const nextStepSchema = z.object({
+  description: z.string().describe('What to do.'),
+  command: z.string().optional().describe('A command that does it.'),
+});
+export type NextStep = z.infer<typeof nextStepSchema>;
+
+export const changeSchema = z.object({
+  object: objectRefSchema.describe('What changed.'),
+  at: z.string().describe('When.'),
+  description: z.string().describe('The field with its old and new value, and the release, where known.'),
+});
+export type Change = z.infer<typeof changeSchema>;
+
+export const outcomeSchema = z.enum(['Diagnosed', 'Healthy', 'Inconclusive', 'Blocked']);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** A conclusion, whoever reached it. Its fields stand at the top of an Investigation's status. */
+export const assessmentSchema = z.object({
+  outcome: outcomeSchema.describe('Diagnosed, Healthy, Inconclusive, or Blocked (the proof is out of reach).'),
+  confidence: z.int().min(0).max(100).describe('How strongly the evidence supports the outcome, from 0 to 100.'),
+  rootCause: rootCauseSchema.optional().describe('The cause, when the outcome is Diagnosed.'),
+  findings: z.array(findingSchema).describe('What was found, with quoted evidence.'),
+  hypotheses: z.array(hypothesisSchema).describe('Possible causes that the evidence does not settle.'),
+  changes: z.array(changeSchema).describe('Recent changes to the objects in the findings.'),
+  impact: z.string().optional().describe('What is affected.'),
+  checked: z.string().optional().describe('What was examined, and what was only sampled.'),
+  nextSteps: z.array(nextStepSchema).describe('What to do next.'),
+  openChecks: z.array(z.string()).describe('What could not be checked, and what would allow it.'),
+  proposedFix: proposedFixSchema.optional().describe('The change that the conclusion proposes.'),
+});
+export type Assessment = z.infer<typeof assessmentSchema>;

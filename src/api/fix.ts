@@ -1,0 +1,21 @@
+import * as z from 'zod';
+import { objectRefSchema } from './common.ts';
+
+export const fixActionSchema = z.enum(['ReplacePod', 'Restart', 'Rollback', 'Scale', 'Patch', 'RerunJob']);
+
+/** What a conclusion proposes. It has no class: only code decides how safe a fix is. */
+export const proposedFixSchema = z.object({
+  action: fixActionSchema.describe('The kind of change.'),
+  target: objectRefSchema.describe('The object to change.'),
+  revision: z.int().min(1).optional().describe('Rollback: the revision to return to.'),
+  replicas: z.int().min(0).optional().describe('Scale: the number of replicas.'),
+  field: z
+    .string()
+    .max(500)
+    .optional()
+    .describe(
+      'Patch: the field, as evidence names it, such as spec.template.spec.containers[web].resources.limits.memory.',
+    ),
+  value: z.string().max(2000).optional().describe('Patch: the new value, as YAML.'),
+});
+export type ProposedFix = z.infer<typeof proposedFixSchema>;

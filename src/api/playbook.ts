@@ -1,0 +1,156 @@
+import * as z from 'zod';
+import { API_VERSION, conditionSchema, metadataSchema } from './common.ts';
+import { fixActionSchema } from './fix.ts';
+
+export const SUBJECT_KINDS = [
+  'Workload',
+  'Pod',
+  'Container',
+  'Call',
+  'Service',
+  'Route',
+  'PersistentVolumeClaim',
+  'Node',
+  'HorizontalPodAutoscaler',
+  'PodDisruptionBudget',
+  'ResourceQuota',
+  'Resource',
+  'Anomaly',
+] as const;
+export type SubjectKind = (typeof SUBJECT_KINDS)[number];
+
+const cel = z.string().min(1).max(2000);
+const template = z.string().min(1).max(2000);
+const stepName = z.string().min(1).max(63);
+
+const callSchema = z.object({
+  tool: z.string().max(100).describe('The read tool to call.'),
+  args: z.record(z.string(), template).optional().describe('Its arguments, as templates.'),
+  as: z.string().max(63).describe('The name under which expressions see its result.'),
+});
+
+const branchSchema = z.object({
+  when: cel.optional().describe('A CEL condition. The first branch that holds is taken.'),
+  ask: z.string().max(1000).optional().describe('A question for a model. With no model it becomes an open check.'),
+  goto: stepName.optional().describe('The step to go to.'),
+  playbook: z.string().max(253).optional().describe('A playbook to hand the subject to, in place of goto.'),
+});
+
+const conclusionSchema = z.object({
+  role: z
+    .enum(['Cause', 'Symptom', 'Blocked'])
+    .optional()
+    .describe(
+      'Cause (the default); Symptom, which a deeper fault must explain; or Blocked, when the proof is out of reach.',
+    ),
+  object: template.describe('The thing to change, as Kind/name.'),
+  category: z.string().min(1).max(63).describe('The kind of failure, in CamelCase.'),
+  statement: template.describe('The specific fact, in technical terms.'),
+  plain: template.optional().describe('The same for someone who does not know Kubernetes.'),
+  proof: z
+    .enum(['Direct', 'Inferred', 'Latent'])
+    .optional()
+    .describe(
+      'Direct (the default): the evidence states it. Inferred: it is the best reading. Latent: a defect with no harm seen, which counts only when a symptom leads to it.',
+    ),
+  blames: cel.optional().describe('CEL: the objects, as Kind/name, whose own fault would explain this one.'),
+  since: cel.optional().describe('CEL: when the fault began, in Unix seconds.'),
+  until: cel.optional().describe('CEL: when the fault cleared, in Unix seconds. Anything but 0 means that it is over.'),
+  cite: z
+    .array(cel)
+    .min(1)
+    .max(10)
+    .describe('CEL: the facts to quote, such as an event, a log pattern or field(object, path).'),
+  openChecks: z.array(template).max(5).optional().describe('What remains to be checked.'),
+  nextSteps: z
+    .array(
+      z.object({
+        when: cel.optional().describe('CEL: offer this step only if it holds.'),
+        description: template.describe('What to do.'),
+        command: template.optional().describe('A command that does it. Values are quoted for the shell.'),
+      }),
+    )
+    .max(5)
+    .optional()
+    .describe('What to do next.'),
+  fix: z
+    .object({
+      when: cel.optional().describe('CEL: propose the fix only if it holds.'),
+      action: fixActionSchema.describe('The kind of change.'),
+      target: template.describe('The object to change, as Kind/name.'),
+      revision: template.optional().describe('Rollback: the revision to return to.'),
+      replicas: template.optional().describe('Scale: the number of replicas.'),
+      field: template.optional().describe('Patch: the field.'),
+      value: template.optional().describe('Patch: the new value, as YAML.'),
+    })
+    .optional()
+    .describe('A typed fix to propose. Code decides how safe it is.'),
+});
+export type Conclusion = z.infer<typeof conclusionSchema>;
+
+const stepSchema = z.object({
+  description: z.string().max(1000).optional().describe('What the step finds out.'),
+  calls: z.array(callSchema).max(10).optional().describe('Read tools to call first.'),
+  let: z.record(z.string(), cel).optional().describe('Names for CEL values, each computed when first used.'),
+  next: z
+    .array(branchSchema)
+    .max(30)
+    .optional()
+    .describe('Where to go. If no branch holds, the step concludes, or the walk ends.'),
+  conclude: conclusionSchema.optional().describe('The finding that ends the walk.'),
+});
+export type Step = z.infer<typeof stepSchema>;
+
+export const playbookSpecSchema = z.object({
+  description: z.string().max(1000).optional().describe('The failure that it recognizes.'),
+  disabled: z.boolean().optional().describe('Turns off this playbook, and the built-in one of the same name.'),
+  alerts: z.array(z.string().max(200)).max(30).optional().describe('The names of alerts that it answers.'),
+  appliesTo: z
+    .object({
+      kind: z.enum(SUBJECT_KINDS).describe('The kind of subject in the digest.'),
+      when: cel.optional().describe('CEL: which subjects.'),
+    })
+    .optional()
+    .describe('What it is walked for. Without this it is walked only when another playbook hands over to it.'),
+  signatures: z
+    .record(z.string(), z.string().min(1).max(2000))
+    .optional()
+    .describe('Named RE2 expressions, which CEL sees as signatures.NAME.'),
+  let: z.record(z.string(), cel).optional().describe('Names for CEL values, seen by appliesTo and every step.'),
+  entrypoint: stepName.optional().describe('The first step.'),
+  steps: z.record(z.string(), stepSchema).optional().describe('The steps, by name.'),
+});
+export type PlaybookSpec = z.infer<typeof playbookSpecSchema>;
+
+export const playbookProblemSchema = z.object({
+  step: z.string().optional().describe('The step at fault.'),
+  field: z.string().describe('The field at fault.'),
+  message: z.string().describe('What is wrong.'),
+});
+export type PlaybookProblem = z.infer<typeof playbookProblemSchema>;
+
+export const playbookStatusSchema = z.object({
+  problems: z.array(playbookProblemSchema).optional().describe('Why the playbook is not used.'),
+  conditions: z.array(conditionSchema).optional().describe('Ready is True when the playbook is valid.'),
+});
+
+export const playbookSchema = z.object({
+  apiVersion: z.literal(API_VERSION),
+  kind: z.literal('Playbook'),
+  metadata: metadataSchema,
+  spec: playbookSpecSchema,
+  status: playbookStatusSchema.optional(),
+});
+export type Playbook = z.infer<typeof playbookSchema>;
+
+/** The path that one playbook took for one subject. */
+export const walkSchema = z.object({
+  playbook: z.string(),
+  subject: z.string(),
+  /** Steps of a playbook that was handed over to are written `playbook/step`. */
+  steps: z.array(z.string()),
+  records: z.array(z.string()),
+  category: z.string().optional(),
+  error: z.string().optional(),
+});
+export type Walk = z.infer<typeof walkSchema>;

@@ -1,0 +1,8 @@
+/** One word of a printed command. Names and values come from the cluster, and must stay text when pasted. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+export function kubectl(namespace: string | undefined, ...words: string[]): string {
+  return ['kubectl', ...(namespace ? ['-n', namespace] : []), ...words].map(shellWord).join(' ');
+}
