@@ -1,0 +1,127 @@
+import { setMaxListeners } from 'node:events';
+import type { Connection } from './connection.ts';
+import { KubeError } from './error.ts';
+import type { Kind } from './kinds.ts';
+import type { KubeObject } from './objects.ts';
+import { pathOf, type Query } from './paths.ts';
+import { type KubeRequest, readBody, send, transportError } from './send.ts';
+
+const MAX_JSON_BYTES = 64 * 1024 * 1024;
+const PAGE_SIZE = 500;
+
+export interface Page<T> {
+  items: T[];
+  metadata: { resourceVersion: string; continue?: string };
+}
+
+export interface Addressed {
+  metadata: { name?: string; namespace?: string };
+}
+
+export type CallOptions = Pick<KubeRequest, 'query' | 'headers' | 'signal' | 'timeoutMs'>;
+
+/** Raw JSON to and from the API server. Every failure is a KubeError, or the reason of the caller's signal. */
+export class KubeClient {
+  constructor(
+    readonly connection: Connection,
+    /** Whom it impersonates. */
+    readonly user?: string,
+  ) {}
+
+  as(user: string): KubeClient {
+    return new KubeClient(this.connection, user);
+  }
+
+  /** The start of a response's body. */
+  async bytes(request: KubeRequest, maxBytes: number): Promise<Buffer> {
+    const response = await send(this.connection, this.prepared(request));
+    return readBody(response, maxBytes).catch((error: unknown) => {
+      throw transportError(error, request.signal);
+    });
+  }
+
+  /** The body as it arrives, line by line. */
+  async *lines(request: KubeRequest): AsyncGenerator<string> {
+    const response = await send(this.connection, this.prepared(request));
+    let partial = '';
+    try {
+      for await (const chunk of response.setEncoding('utf8') as AsyncIterable<string>) {
+        const lines = chunk.split('\n');
+        lines[0] = partial + lines[0];
+        partial = lines.pop() ?? '';
+        yield* lines;
+      }
+    } catch (error) {
+      throw transportError(error, request.signal);
+    }
+  }
+
+  async request<T>(request: KubeRequest): Promise<T> {
+    const body = await this.bytes(request, MAX_JSON_BYTES);
+    if (body.length === MAX_JSON_BYTES) throw new KubeError('too_large', `${request.path} is larger than 64 MiB.`);
+    try {
+      return JSON.parse(body.toString()) as T;
+    } catch {
+      throw new KubeError(502, `The answer to ${request.path} is not JSON.`);
+    }
+  }
+
+  get<T = KubeObject>(kind: Kind, namespace: string | undefined, name: string, options?: CallOptions): Promise<T> {
+    return this.request({ ...options, path: pathOf(kind, namespace, name) });
+  }
+
+  async *pages<T = KubeObject>(
+    kind: Kind,
+    namespace: string | undefined,
+    options?: CallOptions,
+  ): AsyncGenerator<Page<T>> {
+    const path = pathOf(kind, namespace);
+    let query: Query = { limit: PAGE_SIZE, ...options?.query };
+    for (;;) {
+      const page = await this.request<Page<T>>({ ...options, path, query });
+      // The items of a built-in kind's list do not say what they are, and an empty list of metadata has none.
+      page.items = (page.items ?? []).map((item) => ({ apiVersion: kind.apiVersion, kind: kind.kind, ...item }));
+      yield page;
+      if (!page.metadata.continue) return;
+      query = { ...query, resourceVersion: undefined, continue: page.metadata.continue };
+    }
+  }
+
+  async list<T = KubeObject>(kind: Kind, namespace: string | undefined, options?: CallOptions): Promise<T[]> {
+    const items: T[][] = [];
+    for await (const page of this.pages<T>(kind, namespace, options)) items.push(page.items);
+    return items.flat();
+  }
+
+  create<T = KubeObject>(kind: Kind, object: Addressed & Record<string, unknown>, options?: CallOptions): Promise<T> {
+    const body = { apiVersion: kind.apiVersion, kind: kind.kind, ...object };
+    return this.request({ ...options, method: 'POST', path: pathOf(kind, object.metadata.namespace), body });
+  }
+
+  /** Fails with 409 if the object has changed since the resourceVersion that it carries. */
+  replace<T extends Addressed>(kind: Kind, object: T, options?: CallOptions & { subresource?: string }): Promise<T> {
+    const path = pathOf(kind, object.metadata.namespace, object.metadata.name, options?.subresource);
+    return this.request({ ...options, method: 'PUT', path, body: object });
+  }
+
+  /** A merge patch. Put `metadata.resourceVersion` in it to make it conditional. */
+  patch<T = KubeObject>(
+    kind: Kind,
+    { metadata }: Addressed,
+    patch: unknown,
+    options?: CallOptions & { subresource?: string },
+  ): Promise<T> {
+    const path = pathOf(kind, metadata.namespace, metadata.name, options?.subresource);
+    return this.request({ ...options, method: 'PATCH', path, body: patch });
+  }
+
+  async delete(kind: Kind, namespace: string | undefined, name: string, options?: CallOptions): Promise<void> {
+    await this.request({ ...options, method: 'DELETE', path: pathOf(kind, namespace, name) });
+  }
+
+  private prepared(request: KubeRequest): KubeRequest {
+    // One run's signal is shared by dozens of parallel reads, which Node would take for a leak.
+    if (request.signal) setMaxListeners(Number.POSITIVE_INFINITY, request.signal);
+    return this.user ? { ...request, headers: { ...request.headers, 'Impersonate-User': this.user } } : request;
+  }
+}

@@ -1,0 +1,47 @@
+import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
+import { KubeClient } from './client.ts';
+import { Connection } from './connection.ts';
+
+export interface KubeOptions {
+  kubeconfig?: string;
+  context?: string;
+}
+
+/** The context that KubeConfig invents, for localhost:8080, when it finds no configuration. */
+const INVENTED_CONTEXT = 'loaded-context';
+
+function readConfig({ kubeconfig, context }: KubeOptions): KubeConfig {
+  const config = new KubeConfig();
+  try {
+    if (kubeconfig) config.loadFromFile(kubeconfig);
+    // As with kubectl, the first file of KUBECONFIG chooses the context.
+    else config.loadFromDefault(undefined, true);
+  } catch (cause) {
+    // A YAML error goes on to quote the file, credentials and all.
+    const reason = (cause as Error).message.split('\n')[0];
+    throw new Error(
+      `Cannot read the kubeconfig ${kubeconfig ?? process.env.KUBECONFIG ?? '~/.kube/config'}: ${reason}`,
+    );
+  }
+  if (config.currentContext === INVENTED_CONTEXT && config.getCurrentCluster()?.server === 'http://localhost:8080') {
+    throw new Error('No cluster is configured. Pass --kubeconfig, or set KUBECONFIG.');
+  }
+  if (context) config.setCurrentContext(context);
+  if (!config.getCurrentCluster()) {
+    const known = config.contexts.map(({ name }) => name).join(', ') || 'none';
+    const problem = config.currentContext ? `no usable context "${config.currentContext}"` : 'no current context';
+    throw new Error(`The kubeconfig has ${problem}. Pass --context; its contexts are: ${known}.`);
+  }
+  return config;
+}
+
+/** Finds the cluster as kubectl does, or from inside a pod. `namespace` is the context's. */
+export function loadKube(options: KubeOptions): { client: KubeClient; namespace: string } {
+  const config = readConfig(options);
+  const context = config.currentContext;
+  const connection = new Connection(() => readConfig({ ...options, context }));
+  return {
+    client: new KubeClient(connection),
+    namespace: config.getContextObject(context)?.namespace?.trim() || 'default',
+  };
+}

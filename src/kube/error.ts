@@ -1,0 +1,22 @@
+/** A request that failed. The message may hold the server's own text: log it, but keep it out of evidence. */
+export class KubeError extends Error {
+  constructor(
+    /** The HTTP status, or why there is none. */
+    readonly status: number | 'timeout' | 'unreachable' | 'too_large',
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: KubeError['status'][]): error is KubeError {
+  return error instanceof KubeError && statuses.includes(error.status);
+}
+
+/** For `.catch`: turns the given statuses into undefined, and lets every other failure through. */
+export function ignoring(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (hasStatus(error, ...statuses)) return undefined;
+    throw error;
+  };
+}
