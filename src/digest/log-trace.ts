@@ -1,0 +1,48 @@
+/** A line that names an exception, in Java, .NET, Python, Node or Ruby. */
+export const EXCEPTION =
+  /^(?:Exception in thread "[^"]*" |Unhandled exception\. |Uncaught )?[\w.$]*(?:Exception|Error|Throwable)(?: \[\w+\]| \([^)]*\))?(?::|$)/;
+export const PYTHON_START = 'Traceback (most recent call last):';
+
+const CAUSE = /^\s*(?:Caused by: |\[cause\]: |---> |caused by: )/;
+const FRAME = /^\s+(?:at \S|File "|from \S+:\d)|^\t\S+\.go:\d|^goroutine \d/;
+const ADDRESS = /\bhost\b|:\/\/|[\w\]]:\d{2,5}\b/i;
+
+export interface Trace {
+  /** The line of the innermost error, if the trace names one. */
+  line?: string;
+  /** The errors of the chain, outermost first. */
+  errors: string[];
+}
+
+/** Python prints a chain innermost first, each error on the first line that is not indented. */
+function pythonErrors(lines: string[]): string[] {
+  const errors: string[] = [];
+  let open = false;
+  for (const line of lines) {
+    if (line.endsWith(PYTHON_START)) open = true;
+    else if (open && /^\S/.test(line)) {
+      errors.unshift(line);
+      open = false;
+    }
+  }
+  return errors;
+}
+
+export function readTrace(lines: string[]): Trace | undefined {
+  if (!lines.some((line) => FRAME.test(line))) return undefined;
+  const python = pythonErrors(lines);
+  const named = python.length > 0 ? python : lines.filter((line) => CAUSE.test(line) || EXCEPTION.test(line.trim()));
+  return {
+    line: named.at(-1)?.trim(),
+    errors: named.map((line) => line.replace(CAUSE, '').replace(/ \{$/, '').trim()),
+  };
+}
+
+/** The innermost error. It seldom says whom the program was calling, so an outer one that does goes before it. */
+export function traceMessage(heading: string, trace: Trace): string {
+  const inner = trace.errors.at(-1);
+  if (inner === undefined) return heading;
+  if (ADDRESS.test(inner)) return inner;
+  const outer = [heading, ...trace.errors.slice(0, -1)].findLast((text) => ADDRESS.test(text));
+  return outer === undefined ? inner : `${outer}: ${inner}`;
+}
