@@ -2,7 +2,14 @@ import * as z from 'zod';
 import { alertSchema } from './alert.ts';
 import { assessmentSchema } from './assessment.ts';
 import { API_VERSION, conditionSchema, durationSchema, metadataSchema, objectRefSchema } from './common.ts';
+import { MAX_MESSAGES, messageSchema, replySchema } from './conversation.ts';
 import { evidenceSummarySchema } from './evidence.ts';
+import { limitsSchema } from './model-config.ts';
+import { reviewSchema } from './review.ts';
+import { usageSchema } from './usage.ts';
+
+/** On an Investigation that no person started. Its value says what did, such as `alert` or `schedule`. */
+export const TRIGGER_LABEL = 'inquest.dev/trigger';
 
 export const investigationSpecSchema = z.object({
   symptom: z.string().max(4000).optional().describe('What is wrong, in your words.'),
@@ -19,15 +26,17 @@ export const investigationSpecSchema = z.object({
   playbook: z.string().max(253).optional().describe('Walk only this playbook.'),
   lookback: durationSchema.optional().describe('How far back to look. The default is 60m.'),
   rerun: z.int().min(0).optional().describe('Raise this number to investigate again.'),
+  limits: limitsSchema.optional().describe("Budgets for each run. They can only lower the installation's."),
+  attended: z.boolean().optional().describe('Someone is watching, so the agent may ask a question and wait.'),
+  messages: z
+    .array(messageSchema)
+    .max(MAX_MESSAGES)
+    .optional()
+    .describe('What you say to the agent. Only append to it.'),
+  stop: z.boolean().optional().describe('Ends the run with what it has. No model is used while this is set.'),
+  archived: z.boolean().optional().describe('Freezes the investigation: nothing more is run.'),
 });
 export type InvestigationSpec = z.infer<typeof investigationSpecSchema>;
-
-export const reviewSchema = z.object({
-  verdict: z.enum(['Supported', 'Rejected', 'Failed']).describe('Whether the conclusion stands.'),
-  method: z.enum(['Checks', 'Model']).describe('Checks by code alone, or those and a reviewer model.'),
-  explanation: z.string().max(4000).describe('Why.'),
-});
-export type Review = z.infer<typeof reviewSchema>;
 
 export const investigationStatusSchema = z.object({
   phase: z
@@ -37,6 +46,17 @@ export const investigationStatusSchema = z.object({
   ...assessmentSchema.partial().shape,
   evidence: z.array(evidenceSummarySchema).optional().describe('The records that findings cite.'),
   review: reviewSchema.optional().describe('The review of the conclusion.'),
+  setAside: reviewSchema.optional().describe('The review of a later conclusion that did not replace this one.'),
+  replies: z.array(replySchema).optional().describe('The newest replies to spec.messages.'),
+  question: z.string().optional().describe('What the agent asks you, while the phase is Waiting.'),
+  usage: usageSchema.optional().describe('What all runs so far have used.'),
+  handled: z
+    .object({
+      question: z.string().describe('A hash of the fields of the spec that define the question.'),
+      messages: z.int().describe('How many of spec.messages have been read.'),
+    })
+    .optional()
+    .describe('How much of the spec has been dealt with, so that it is known after the Transcript expires.'),
   summary: z.string().optional().describe('The whole answer in Markdown, ready to paste into a ticket.'),
   conditions: z
     .array(conditionSchema)

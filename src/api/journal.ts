@@ -1,0 +1,130 @@
+import * as z from 'zod';
+import { assessmentSchema } from './assessment.ts';
+import { replySchema } from './conversation.ts';
+import { evidenceRecordSchema, evidenceSummarySchema } from './evidence.ts';
+import { investigationSpecSchema, investigationStatusSchema } from './investigation.ts';
+import { walkSchema } from './playbook.ts';
+import { reviewSchema } from './review.ts';
+import { tokensSchema } from './usage.ts';
+
+/** Whatever stores entries stores this beside them. */
+export const JOURNAL_VERSION = 1;
+
+export const inputSchema = z.object({
+  /** `start`, `message`, or a type that a feature handles, such as a recheck. */
+  type: z.string(),
+  /** Redacted once it is in the journal, where it has no `messages`: those are entries of their own. */
+  spec: investigationSpecSchema.loose(),
+  /** A hash of the fields that define the question. When it changes, the investigation starts again. */
+  question: z.string(),
+  automatic: z.boolean(),
+  /** The run was interrupted, and goes on from its last checkpoint. */
+  resume: z.boolean().optional(),
+  /** The status so far, when the Transcript has expired. */
+  earlier: investigationStatusSchema.optional(),
+});
+export type Input = z.infer<typeof inputSchema>;
+
+export const toolCallSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  /** As the model wrote them: JSON, if all went well. */
+  args: z.string(),
+});
+export type ToolCall = z.infer<typeof toolCallSchema>;
+
+export const toolResultSchema = z.object({
+  callId: z.string(),
+  text: z.string(),
+  error: z.boolean().optional(),
+  /** The record that answers the call. */
+  record: z.string().optional(),
+});
+export type ToolResult = z.infer<typeof toolResultSchema>;
+
+export const turnSchema = z.object({
+  stop: z.enum(['done', 'cut', 'paused', 'refused', 'overflow', 'invalid']),
+  text: z.string(),
+  calls: z.array(toolCallSchema),
+  /** The provider's own blocks, which must go back to it unchanged. */
+  blocks: z.array(z.unknown()).optional(),
+});
+export type Turn = z.infer<typeof turnSchema>;
+
+function entry<const Kind extends string, Shape extends z.ZodRawShape>(
+  kind: Kind,
+  shape: Shape,
+): z.ZodObject<{ kind: z.ZodLiteral<Kind>; at: z.ZodString } & Shape> {
+  return z.object({ kind: z.literal(kind), at: z.string(), ...shape });
+}
+
+export const journalEntrySchema = z.discriminatedUnion('kind', [
+  /** Opens a run. */
+  entry('input', { input: inputSchema }),
+  /** What was read, for replay. Nothing else depends on it, so it is the first thing that a full store drops. */
+  entry('snapshot', { snapshot: z.unknown() }),
+  entry('records', { records: z.array(evidenceRecordSchema) }),
+  entry('walks', { walks: z.array(walkSchema) }),
+  /** A person's message, with its place in spec.messages, counted from 1. */
+  entry('message', { number: z.int(), text: z.string() }),
+  /** What code tells the agent. A `brief` begins its conversation anew. */
+  entry('prompt', { purpose: z.enum(['brief', 'steer', 'conclude', 'remind']), text: z.string() }),
+  /** Written before the request is sent. One with no `usage` of the same id is unreported. */
+  entry('request', { id: z.string(), role: z.enum(['agent', 'reviewer']), model: z.string() }),
+  entry('usage', { id: z.string(), tokens: tokensSchema, cost: z.number().optional() }),
+  entry('turn', { turn: turnSchema }),
+  entry('results', { results: z.array(toolResultSchema) }),
+  /** A conclusion before review. */
+  entry('conclusion', {
+    by: z.enum(['playbooks', 'agent', 'person']),
+    assessment: assessmentSchema,
+    missingCapability: z.string().optional(),
+  }),
+  /** The conclusion after review. If it is `adopted` it becomes the Investigation's. */
+  entry('review', {
+    review: reviewSchema,
+    assessment: assessmentSchema,
+    evidence: z.array(evidenceSummarySchema),
+    adopted: z.boolean(),
+  }),
+  entry('reply', { reply: replySchema, evidence: z.array(evidenceSummarySchema) }),
+  /** Whether the model could be used: the source of the ModelAvailable condition. */
+  entry('model', { available: z.boolean(), reason: z.string(), message: z.string() }),
+  entry('timeout', {}),
+  /** What a feature wants remembered. Its `status` is laid over the Investigation's. */
+  entry('feature', { name: z.string(), data: z.unknown().optional(), status: investigationStatusSchema.optional() }),
+  /** Closes a run. When `Waiting`, the message is the question to the person. */
+  entry('end', { phase: z.enum(['Complete', 'Failed', 'Waiting']), reason: z.string(), message: z.string() }),
+]);
+export type JournalEntry = z.infer<typeof journalEntrySchema>;
+export type Journal = readonly JournalEntry[];
+
+export type EntryOf<Kind extends JournalEntry['kind']> = Extract<JournalEntry, { kind: Kind }>;
+
+/** An entry that has yet to be given its time. */
+export type EntryDraft = { [Kind in JournalEntry['kind']]: Omit<EntryOf<Kind>, 'at'> }[JournalEntry['kind']];
+
+export function entriesOf<Kind extends JournalEntry['kind']>(journal: Journal, kind: Kind): EntryOf<Kind>[] {
+  return journal.filter((item): item is EntryOf<Kind> => item.kind === kind);
+}
+
+export function lastOf<Kind extends JournalEntry['kind']>(journal: Journal, kind: Kind): EntryOf<Kind> | undefined {
+  return journal.findLast((item): item is EntryOf<Kind> => item.kind === kind);
+}
+
+/** The entries of the latest run, from its input on. */
+export function latestRun(journal: Journal): Journal {
+  return journal.slice(
+    Math.max(
+      0,
+      journal.findLastIndex((item) => item.kind === 'input'),
+    ),
+  );
+}
+
+/** A journal being written. Entries gather in memory until `save` makes a checkpoint of them. */
+export interface JournalWriter {
+  readonly journal: Journal;
+  add(...drafts: EntryDraft[]): void;
+  save(): Promise<void>;
+}

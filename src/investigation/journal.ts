@@ -1,0 +1,50 @@
+import { createHash } from 'node:crypto';
+import {
+  type Investigation,
+  type InvestigationSpec,
+  type InvestigationStatus,
+  TRIGGER_LABEL,
+} from '../api/investigation.ts';
+import { entriesOf, type Input, type Journal, lastOf, latestRun } from '../api/journal.ts';
+
+export type { Input, Journal };
+
+/** An alert's status and annotations change while it is the same alert, so they are no part of the question. */
+function questionHash(spec: InvestigationSpec): string {
+  const { symptom, target, alert, notes, links, mode, playbook, lookback, rerun } = spec;
+  const fields = [symptom, target?.kind, target?.name, alert?.name, notes, links, mode, playbook, lookback, rerun ?? 0];
+  return createHash('sha256').update(JSON.stringify(fields)).digest('hex').slice(0, 16);
+}
+
+/** The status that a journal goes on from, if an earlier Transcript expired. */
+export function earlierStatus(journal: Journal): InvestigationStatus | undefined {
+  return entriesOf(journal, 'input')[0]?.input.earlier;
+}
+
+export function messagesRead(journal: Journal): number {
+  return lastOf(journal, 'message')?.number ?? earlierStatus(journal)?.handled?.messages ?? 0;
+}
+
+/** An input of any type for the spec as it stands. Features make their own inputs with it. */
+export function inputOf(type: string, journal: Journal, { metadata, spec, status }: Investigation): Input {
+  const triggered = spec.alert !== undefined || metadata.labels?.[TRIGGER_LABEL] !== undefined;
+  return {
+    type,
+    spec,
+    question: questionHash(spec),
+    automatic: triggered && type !== 'message' && !spec.rerun,
+    ...(journal.length === 0 && status?.handled ? { earlier: status } : {}),
+  };
+}
+
+/** What the spec still asks for. An empty journal beside a finished status means that the Transcript expired. */
+export function nextInput(journal: Journal, investigation: Investigation): Input | undefined {
+  const { spec, status } = investigation;
+  if (spec.archived) return undefined;
+  const latest = lastOf(journal, 'input')?.input;
+  const finished = status?.phase === 'Complete' || status?.phase === 'Failed' || status?.phase === 'Waiting';
+  const handled = latest ? { ...latest, messages: messagesRead(journal) } : finished ? status.handled : undefined;
+  if (handled?.question !== questionHash(spec)) return inputOf('start', journal, investigation);
+  if (latest && !lastOf(latestRun(journal), 'end')) return { ...latest, spec, resume: true };
+  return (spec.messages?.length ?? 0) > handled.messages ? inputOf('message', journal, investigation) : undefined;
+}

@@ -1,0 +1,36 @@
+import type { InvestigationSpec } from '../api/investigation.ts';
+import type { EntryDraft, Journal } from '../api/journal.ts';
+import type { Redactor } from '../evidence/redactor.ts';
+import { messagesRead } from './journal.ts';
+
+/** A value is redacted beside its key, because `password: x` gives away what `x` alone does not. */
+function redactMap(map: Record<string, string> | undefined, redactor: Redactor): Record<string, string> | undefined {
+  const redactValue = (key: string, value: string): string => {
+    const pair = redactor.text(`${key}: ${value}`);
+    return pair.startsWith(`${key}: `) ? pair.slice(key.length + 2) : pair;
+  };
+  return map && Object.fromEntries(Object.entries(map).map(([key, value]) => [key, redactValue(key, value)]));
+}
+
+/** People paste secrets, and alerts template them in. The messages are left out: each becomes an entry. */
+export function redactSpec({ messages: _messages, ...spec }: InvestigationSpec, redactor: Redactor): InvestigationSpec {
+  const { symptom, notes, links, alert } = spec;
+  return {
+    ...spec,
+    symptom: symptom && redactor.text(symptom),
+    notes: notes && redactor.text(notes),
+    links: links?.map((link) => redactor.text(link)),
+    alert: alert && {
+      ...alert,
+      labels: redactMap(alert.labels, redactor),
+      annotations: redactMap(alert.annotations, redactor),
+    },
+  };
+}
+
+export function unreadMessages(journal: Journal, spec: InvestigationSpec, redactor: Redactor): EntryDraft[] {
+  const read = messagesRead(journal);
+  return (spec.messages ?? [])
+    .slice(read)
+    .map(({ text }, index) => ({ kind: 'message', number: read + index + 1, text: redactor.text(text) }));
+}
