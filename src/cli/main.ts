@@ -1,0 +1,37 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { EXIT_ERROR, warn } from './output.ts';
+
+type Load = () => Promise<{ define(command: Command): void }>;
+
+/** Only the command that is asked for is loaded. */
+const COMMANDS: [name: string, description: string, load: Load][] = [
+  ['analyze', 'Investigate a bundle or a live namespace, with no operator', () => import('./commands/analyze.ts')],
+  ['operator', 'Run the controller', () => import('./commands/operator.ts')],
+];
+
+async function main(words: string[]): Promise<void> {
+  const program = new Command('inquest')
+    .description('Finds the root cause of an incident in a Kubernetes namespace, with evidence.')
+    .version(manifest.version)
+    .exitOverride();
+  const asked = words[0] === 'help' ? words[1] : words[0];
+  for (const [name, description, load] of COMMANDS) {
+    const command = program.command(name).description(description);
+    if (name === asked) (await load()).define(command);
+  }
+  await program.parseAsync(words, { from: 'user' });
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? undefined : EXIT_ERROR),
+);
+
+try {
+  await main(process.argv.slice(2));
+} catch (error) {
+  if (!(error instanceof CommanderError)) warn(error instanceof Error ? error.message : String(error));
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_ERROR;
+}

@@ -1,0 +1,12 @@
+/** Control characters but tab and line feed, and the marks that reorder text. */
+const UNPRINTABLE = /[^\P{Cc}\t\n]|\p{Bidi_Control}/gu;
+
+/** Writes as `\u001b` what a terminal would act on. That is JSON's own escape, so JSON keeps its meaning. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+export function oneLine(text: string, maxCharacters = Number.POSITIVE_INFINITY): string {
+  const line = printable(text.replace(/\s+/g, ' ').trim());
+  return line.length > maxCharacters ? `${line.slice(0, maxCharacters - 1)}…` : line;
+}
