@@ -1,0 +1,53 @@
+{{- $name := include "inquest.name" . }}
+# What a namespace's reader may do there. The cluster fills in the rules.
+{{ include "inquest.rbac" (list . "ClusterRole" "reader" "") }}
+aggregationRule:
+  clusterRoleSelectors:
+    - matchLabels: { inquest.dev/reader-of: {{ quote $name }} }
+    - matchLabels: { inquest.dev/aggregate-to-reader: "true" }
+    {{- if .Values.reader.aggregateView }}
+    - matchLabels: { rbac.authorization.k8s.io/aggregate-to-view: "true" }
+    {{- end }}
+---
+{{ include "inquest.rbac" (list . "ClusterRole" "reader-rules" "") }}
+    inquest.dev/reader-of: {{ quote $name }}
+rules:
+  - apiGroups: [""]
+    resources: [pods, pods/log, events, services, configmaps, serviceaccounts, persistentvolumeclaims, resourcequotas, limitranges]
+    verbs: [get, list]
+  - apiGroups: [apps]
+    resources: [deployments, replicasets, statefulsets, daemonsets, controllerrevisions]
+    verbs: [get, list]
+  - apiGroups: [batch]
+    resources: [jobs, cronjobs]
+    verbs: [get, list]
+  - apiGroups: [autoscaling]
+    resources: [horizontalpodautoscalers]
+    verbs: [get, list]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses, networkpolicies]
+    verbs: [get, list]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [get, list]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles, rolebindings]
+    verbs: [get, list]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, list]
+  - apiGroups: [metrics.k8s.io]
+    resources: [pods]
+    verbs: [get, list]
+  {{- range .Values.reader.extraResources }}
+  - apiGroups: {{ toJson .apiGroups }}
+    resources: {{ toJson .resources }}
+    verbs: [get, list]
+  {{- end }}
+{{- range .Values.namespaces }}
+---
+{{ include "inquest.binding" (list $ "ClusterRole" "reader" . "inquest-readers" .) }}
+{{- end }}

@@ -1,0 +1,68 @@
+image:
+  # Put before the repository, for a mirror.
+  registry: ""
+  repository: inquest
+  # Empty means the chart's appVersion.
+  tag: ""
+  # sha256:... Wins over the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# The spec of an InquestConfig: model, limits, sources. An InquestConfig resource wins over it.
+config: {}
+
+# A Secret in the release's namespace whose keys become environment variables, such as ANTHROPIC_API_KEY.
+existingSecret: ""
+
+# Serve only these namespaces, which must exist. The chart then makes the reader bindings, and the operator can't.
+# Empty serves all of them.
+namespaces: []
+# The kube-* namespaces that may be investigated when `namespaces` is empty.
+systemNamespaces: []
+
+reader:
+  # Also read whatever the cluster's `view` role reads, which is how most custom resources become readable.
+  aggregateView: true
+  # Further namespaced resources to get and list: [{apiGroups: [example.com], resources: [widgets]}]
+  extraResources: []
+clusterReader:
+  # Read Nodes, PersistentVolumes, classes, ClusterRoles and webhook configurations.
+  enabled: true
+
+shared:
+  # The CRDs and the inquest-readers namespace. They outlive the release. Set false in every release but the first.
+  create: true
+
+replicas: 1
+logLevel: info
+resources:
+  requests: { cpu: 50m, memory: 128Mi }
+  limits: { memory: 512Mi }
+
+proxy:
+  # The proxy for calls that leave the cluster: http://proxy.example.com:3128
+  url: ""
+  # Hosts to reach directly, besides the API server and the cluster's Services.
+  noProxy: []
+privateCA:
+  # A ConfigMap in the release's namespace with PEM certificates to trust as well.
+  configMap: ""
+  key: ca.crt
+
+serviceAccount:
+  # For workload identity.
+  annotations: {}
+podAnnotations: {}
+podLabels: {}
+# On OpenShift, which assigns the user, set runAsUser and runAsGroup to null.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 1000
+  runAsGroup: 1000
+  seccompProfile: { type: RuntimeDefault }
+extraEnv: []
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}

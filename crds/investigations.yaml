@@ -1,0 +1,797 @@
+# Generated from src/api by `npm run crds`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: investigations.inquest.dev
+spec:
+  group: inquest.dev
+  names:
+    kind: Investigation
+    plural: investigations
+    singular: investigation
+    shortNames:
+      - inv
+    categories:
+      - inquest
+  scope: Namespaced
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - type: string
+          name: Phase
+          jsonPath: .status.phase
+        - type: string
+          name: Outcome
+          jsonPath: .status.outcome
+        - type: string
+          name: Review
+          jsonPath: .status.review.verdict
+        - type: string
+          name: Cause
+          jsonPath: .status.rootCause.category
+        - type: string
+          name: Object
+          jsonPath: .status.rootCause.object.name
+        - type: integer
+          name: Confidence
+          jsonPath: .status.confidence
+          priority: 1
+        - type: number
+          name: Cost
+          jsonPath: .status.usage.cost
+          priority: 1
+        - type: string
+          name: Duration
+          jsonPath: .status.usage.duration
+          priority: 1
+        - type: date
+          name: Age
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              properties:
+                symptom:
+                  description: What is wrong, in your words.
+                  type: string
+                  x-kubernetes-validations:
+                    - rule: size(self) <= 4000
+                      message: Too long. Write at most 4000 characters. What is wrong, in your words.
+                target:
+                  description: Where the symptom shows. The kind may be written as kubectl takes it.
+                  type: object
+                  properties:
+                    kind:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      description: Its kind, such as Deployment.
+                    name:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      description: Its name.
+                  required:
+                    - kind
+                    - name
+                alert:
+                  description: The alert that reported it.
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      description: The name of the alert rule.
+                    status:
+                      description: Whether it still fires. The default is firing.
+                      type: string
+                      enum:
+                        - firing
+                        - resolved
+                    fingerprint:
+                      description: What identifies the alert at its source.
+                      type: string
+                      maxLength: 253
+                    startsAt:
+                      description: When it began to fire.
+                      type: string
+                      maxLength: 40
+                    endsAt:
+                      description: When it resolved.
+                      type: string
+                      maxLength: 40
+                    labels:
+                      description: Its labels.
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 1024
+                    annotations:
+                      description: Its annotations.
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 4096
+                  required:
+                    - name
+                notes:
+                  description: Anything else that you know.
+                  type: string
+                  x-kubernetes-validations:
+                    - rule: size(self) <= 16000
+                      message: Too long. Write at most 16000 characters. Anything else that you know.
+                links:
+                  description: Related threads, tickets or dashboards.
+                  maxItems: 20
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 2000
+                mode:
+                  description: Auto (the default) asks the model only when the playbooks have no answer. Playbooks never does, Agent always.
+                  type: string
+                  enum:
+                    - Auto
+                    - Playbooks
+                    - Agent
+                playbook:
+                  description: Walk only this playbook.
+                  type: string
+                  maxLength: 253
+                lookback:
+                  description: How far back to look. The default is 60m.
+                  type: string
+                  maxLength: 20
+                  pattern: ^([0-9]+(ms|s|m|h|d))+$
+                rerun:
+                  description: Raise this number to investigate again.
+                  type: integer
+                  minimum: 0
+                limits:
+                  description: Budgets for each run. They can only lower the installation's.
+                  type: object
+                  properties:
+                    turns:
+                      description: Model turns before the agent must conclude. The default is 8.
+                      type: integer
+                      minimum: 1
+                      maximum: 50
+                    toolCalls:
+                      description: Tool calls before it must conclude. The default is 40.
+                      type: integer
+                      minimum: 0
+                      maximum: 200
+                    resultCharacters:
+                      description: Characters of one tool result that the model sees at once. The default is 6000.
+                      type: integer
+                      minimum: 500
+                      maximum: 50000
+                    carriedCharacters:
+                      description: Characters each of evidence and of conversation carried into a follow-up. The default is 24000.
+                      type: integer
+                      minimum: 1000
+                      maximum: 200000
+                    cost:
+                      description: US dollars that one run may cost. The default is 2.
+                      type: number
+                      minimum: 0.001
+                    timeout:
+                      description: How long one attempt may take. The default is 15m.
+                      type: string
+                      maxLength: 20
+                      pattern: ^([0-9]+(ms|s|m|h|d))+$
+                attended:
+                  description: Someone is watching, so the agent may ask a question and wait.
+                  type: boolean
+                messages:
+                  description: What you say to the agent. Only append to it.
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      text:
+                        type: string
+                        minLength: 1
+                        maxLength: 4000
+                        description: A question, an answer, or something that the agent should know.
+                    required:
+                      - text
+                stop:
+                  description: Ends the run with what it has. No model is used while this is set.
+                  type: boolean
+                archived:
+                  description: "Freezes the investigation: nothing more is run."
+                  type: boolean
+              description: What is asked for, or recorded.
+            status:
+              description: What the operator reports.
+              type: object
+              properties:
+                phase:
+                  description: How far the investigation has come.
+                  type: string
+                  enum:
+                    - Pending
+                    - Running
+                    - Reviewing
+                    - Waiting
+                    - Complete
+                    - Failed
+                outcome:
+                  type: string
+                  enum:
+                    - Diagnosed
+                    - Healthy
+                    - Inconclusive
+                    - Blocked
+                  description: Diagnosed, Healthy, Inconclusive, or Blocked (the proof is out of reach).
+                confidence:
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+                  description: How strongly the evidence supports the outcome, from 0 to 100.
+                rootCause:
+                  description: The cause, when the outcome is Diagnosed.
+                  type: object
+                  properties:
+                    object:
+                      type: object
+                      properties:
+                        kind:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: Its kind, such as Deployment.
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: Its name.
+                      required:
+                        - kind
+                        - name
+                      description: The thing to change. It may not exist.
+                    statement:
+                      type: string
+                      maxLength: 500
+                      description: The cause, in technical terms.
+                    plain:
+                      type: string
+                      maxLength: 500
+                      description: The cause, for someone who does not know Kubernetes.
+                    category:
+                      type: string
+                      maxLength: 63
+                      description: The kind of failure, such as ServiceSelectorMismatch.
+                    playbook:
+                      description: The playbook that concluded it. Absent when a model or a person did.
+                      type: string
+                    over:
+                      description: The fault did harm, and has since cleared.
+                      type: boolean
+                    startedAt:
+                      description: When the fault began, if known.
+                      type: string
+                    endedAt:
+                      description: When the fault cleared, if it is over.
+                      type: string
+                  required:
+                    - object
+                    - statement
+                    - plain
+                    - category
+                findings:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      role:
+                        type: string
+                        enum:
+                          - Cause
+                          - Symptom
+                          - Change
+                          - Unrelated
+                          - Fact
+                        description: Its part in the story. Findings run from the cause to the symptom; unrelated faults come last.
+                      object:
+                        type: object
+                        properties:
+                          kind:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its kind, such as Deployment.
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its name.
+                        required:
+                          - kind
+                          - name
+                        description: What it is about.
+                      statement:
+                        type: string
+                        maxLength: 500
+                        description: What was found.
+                      evidence:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            id:
+                              type: string
+                              description: The evidence record, such as E4.
+                            quote:
+                              type: string
+                              description: Text that stands in that record.
+                          required:
+                            - id
+                            - quote
+                        description: The quotes that it rests on.
+                    required:
+                      - role
+                      - object
+                      - statement
+                      - evidence
+                  description: What was found, with quoted evidence.
+                hypotheses:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      object:
+                        type: object
+                        properties:
+                          kind:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its kind, such as Deployment.
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its name.
+                        required:
+                          - kind
+                          - name
+                        description: The suspected object.
+                      statement:
+                        type: string
+                        maxLength: 500
+                        description: What may be wrong with it.
+                      category:
+                        description: The kind of failure.
+                        type: string
+                      likely:
+                        description: The best of the hypotheses, though unproven.
+                        type: boolean
+                    required:
+                      - object
+                      - statement
+                  description: Possible causes that the evidence does not settle.
+                changes:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      object:
+                        type: object
+                        properties:
+                          kind:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its kind, such as Deployment.
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its name.
+                        required:
+                          - kind
+                          - name
+                        description: What changed.
+                      at:
+                        type: string
+                        description: When.
+                      description:
+                        type: string
+                        description: The field with its old and new value, and the release, where known.
+                    required:
+                      - object
+                      - at
+                      - description
+                  description: Recent changes to the objects in the findings.
+                impact:
+                  description: What is affected.
+                  type: string
+                checked:
+                  description: What was examined, and what was only sampled.
+                  type: string
+                nextSteps:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      description:
+                        type: string
+                        description: What to do.
+                      command:
+                        description: A command that does it.
+                        type: string
+                    required:
+                      - description
+                  description: What to do next.
+                openChecks:
+                  type: array
+                  items:
+                    type: string
+                  description: What could not be checked, and what would allow it.
+                proposedFix:
+                  description: The change that the conclusion proposes.
+                  type: object
+                  properties:
+                    action:
+                      type: string
+                      enum:
+                        - ReplacePod
+                        - Restart
+                        - Rollback
+                        - Scale
+                        - Patch
+                        - RerunJob
+                      description: The kind of change.
+                    target:
+                      type: object
+                      properties:
+                        kind:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: Its kind, such as Deployment.
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: Its name.
+                      required:
+                        - kind
+                        - name
+                      description: The object to change.
+                    revision:
+                      description: "Rollback: the revision to return to."
+                      type: integer
+                      minimum: 1
+                    replicas:
+                      description: "Scale: the number of replicas."
+                      type: integer
+                      minimum: 0
+                    field:
+                      description: "Patch: the field, as evidence names it, such as spec.template.spec.containers[web].resources.limits.memory."
+                      type: string
+                      maxLength: 500
+                    value:
+                      description: "Patch: the new value, as YAML."
+                      type: string
+                      maxLength: 2000
+                  required:
+                    - action
+                    - target
+                evidence:
+                  description: The records that findings cite.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      id:
+                        type: string
+                        description: The number of the record, such as E4.
+                      tool:
+                        type: string
+                        description: The tool that read it.
+                      command:
+                        type: string
+                        description: A command that repeats the read.
+                      observedAt:
+                        type: string
+                        description: When it was read.
+                      cut:
+                        description: There was more than the record holds.
+                        type: boolean
+                      failure:
+                        description: Why the read failed, if it did.
+                        type: string
+                        enum:
+                          - permission_denied
+                          - not_found
+                          - target_not_allowed
+                          - timeout
+                          - rate_limited
+                          - unreachable
+                          - provider_error
+                    required:
+                      - id
+                      - tool
+                      - command
+                      - observedAt
+                review:
+                  description: The review of the conclusion.
+                  type: object
+                  properties:
+                    verdict:
+                      type: string
+                      enum:
+                        - Supported
+                        - Rejected
+                        - Failed
+                      description: Whether the conclusion stands.
+                    method:
+                      type: string
+                      enum:
+                        - Checks
+                        - Model
+                      description: Checks by code alone, or those and a reviewer model.
+                    explanation:
+                      type: string
+                      maxLength: 4000
+                      description: Why.
+                    rejection:
+                      description: Why a model's conclusion was rejected.
+                      type: string
+                      enum:
+                        - InsufficientEvidence
+                        - Contradiction
+                        - MissingCapability
+                    failure:
+                      description: Why the reviewer model gave no verdict.
+                      type: string
+                      enum:
+                        - Unavailable
+                        - Refused
+                        - InvalidAnswer
+                        - TooLarge
+                        - OverBudget
+                        - Stopped
+                    proposedOutcome:
+                      description: The outcome before review.
+                      type: string
+                      enum:
+                        - Diagnosed
+                        - Healthy
+                        - Inconclusive
+                        - Blocked
+                    proposedConfidence:
+                      description: The confidence before review.
+                      type: integer
+                    coverage:
+                      description: Whether the reviewer model saw all records, or only the cited.
+                      type: string
+                      enum:
+                        - All
+                        - Cited
+                  required:
+                    - verdict
+                    - method
+                    - explanation
+                setAside:
+                  description: The review of a later conclusion that did not replace this one.
+                  type: object
+                  properties:
+                    verdict:
+                      type: string
+                      enum:
+                        - Supported
+                        - Rejected
+                        - Failed
+                      description: Whether the conclusion stands.
+                    method:
+                      type: string
+                      enum:
+                        - Checks
+                        - Model
+                      description: Checks by code alone, or those and a reviewer model.
+                    explanation:
+                      type: string
+                      maxLength: 4000
+                      description: Why.
+                    rejection:
+                      description: Why a model's conclusion was rejected.
+                      type: string
+                      enum:
+                        - InsufficientEvidence
+                        - Contradiction
+                        - MissingCapability
+                    failure:
+                      description: Why the reviewer model gave no verdict.
+                      type: string
+                      enum:
+                        - Unavailable
+                        - Refused
+                        - InvalidAnswer
+                        - TooLarge
+                        - OverBudget
+                        - Stopped
+                    proposedOutcome:
+                      description: The outcome before review.
+                      type: string
+                      enum:
+                        - Diagnosed
+                        - Healthy
+                        - Inconclusive
+                        - Blocked
+                    proposedConfidence:
+                      description: The confidence before review.
+                      type: integer
+                    coverage:
+                      description: Whether the reviewer model saw all records, or only the cited.
+                      type: string
+                      enum:
+                        - All
+                        - Cited
+                  required:
+                    - verdict
+                    - method
+                    - explanation
+                replies:
+                  description: The newest replies to spec.messages.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      message:
+                        type: integer
+                        description: "How many of spec.messages had been read: it answers the last of them."
+                      text:
+                        type: string
+                        description: The reply.
+                      evidence:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            id:
+                              type: string
+                              description: The evidence record, such as E4.
+                            quote:
+                              type: string
+                              description: Text that stands in that record.
+                          required:
+                            - id
+                            - quote
+                        description: The quotes that it rests on.
+                    required:
+                      - message
+                      - text
+                      - evidence
+                question:
+                  description: What the agent asks you, while the phase is Waiting.
+                  type: string
+                usage:
+                  description: What all runs so far have used.
+                  type: object
+                  properties:
+                    toolCalls:
+                      type: integer
+                      description: Tool calls by the agent.
+                    turns:
+                      type: integer
+                      description: Turns of the agent.
+                    requests:
+                      type: integer
+                      description: Requests sent to a model.
+                    tokens:
+                      type: object
+                      properties:
+                        input:
+                          type: integer
+                          description: Input tokens that were neither read from the cache nor written to it.
+                        output:
+                          type: integer
+                          description: Output tokens.
+                        cacheRead:
+                          type: integer
+                          description: Input tokens read from the cache.
+                        cacheWrite:
+                          type: integer
+                          description: Input tokens written to the cache.
+                      required:
+                        - input
+                        - output
+                        - cacheRead
+                        - cacheWrite
+                      description: The tokens of the requests whose usage was reported.
+                    cost:
+                      type: number
+                      description: US dollars, for priced requests only.
+                    unpriced:
+                      type: integer
+                      description: Requests to a model with no configured price. Their cost is unknown.
+                    unreported:
+                      type: integer
+                      description: Requests whose usage never came back. Their cost is unknown.
+                    duration:
+                      type: string
+                      description: How long the latest run took.
+                  required:
+                    - toolCalls
+                    - turns
+                    - requests
+                    - tokens
+                    - cost
+                    - unpriced
+                    - unreported
+                    - duration
+                handled:
+                  description: How much of the spec has been dealt with, so that it is known after the Transcript expires.
+                  type: object
+                  properties:
+                    question:
+                      type: string
+                      description: A hash of the fields of the spec that define the question.
+                    messages:
+                      type: integer
+                      description: How many of spec.messages have been read.
+                  required:
+                    - question
+                    - messages
+                summary:
+                  description: The whole answer in Markdown, ready to paste into a ticket.
+                  type: string
+                conditions:
+                  description: Complete is True once the latest spec has been dealt with.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        description: What the condition is about.
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                        description: Whether it holds.
+                      reason:
+                        type: string
+                        description: Why, in one word.
+                      message:
+                        type: string
+                        description: Why, in a sentence.
+                      lastTransitionTime:
+                        type: string
+                        description: When the status last changed.
+                      observedGeneration:
+                        description: The generation of the spec that it speaks of.
+                        type: integer
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+          description: A question about one namespace. The operator writes the reviewed root cause into its status.
+          x-kubernetes-validations:
+            - rule: has(self.spec) && (has(self.spec.symptom) && self.spec.symptom.trim() != "" || has(self.spec.target) || has(self.spec.alert) || has(self.spec.notes) && self.spec.notes.trim() != "" || has(self.spec.links) && self.spec.links.exists(link, link != ""))
+              message: "Say what to investigate: set at least one of spec.symptom, target, alert, notes and links. For example, symptom: checkout returns 500s"
+            - rule: "!has(oldSelf.spec) || !has(oldSelf.spec.messages) || size(oldSelf.spec.messages) == 0 || has(self.spec) && has(self.spec.messages) && size(self.spec.messages) >= size(oldSelf.spec.messages) && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31,32,33,34,35,36,37,38,39,40,41,42,43,44,45,46,47,48,49,50,51,52,53,54,55,56,57,58,59,60,61,62,63,64,65,66,67,68,69,70,71,72,73,74,75,76,77,78,79,80,81,82,83,84,85,86,87,88,89,90,91,92,93,94,95,96,97,98,99].all(i, i >= size(oldSelf.spec.messages) || self.spec.messages[i] == oldSelf.spec.messages[i])"
+              message: "spec.messages can only grow: keep the earlier messages, and add yours at the end."

@@ -1,0 +1,39 @@
+// Writes every file that follows from the schemas. With --check it writes nothing, and fails if one is stale.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { stringify } from 'yaml';
+import { CUSTOM_KINDS } from '../src/api/crd-kinds.ts';
+import { crdOf, kindName, pluralOf } from './generate/crd.ts';
+import { referencePage } from './generate/reference-page.ts';
+
+const CRD_FOLDERS = ['crds', 'charts/inquest/files/crds'];
+const SURVIVES_UNINSTALL = { 'helm.sh/resource-policy': 'keep', 'argocd.argoproj.io/sync-options': 'Delete=false' };
+
+function manifest(crd: object): string {
+  return `# Generated from src/api by \`npm run crds\`.\n${stringify(crd, { lineWidth: 0, aliasDuplicateObjects: false, version: '1.1' })}`;
+}
+
+const files = new Map<string, string>();
+for (const kind of CUSTOM_KINDS) {
+  files.set(`crds/${pluralOf(kind)}.yaml`, manifest(crdOf(kind)));
+  files.set(`charts/inquest/files/crds/${pluralOf(kind)}.yaml`, manifest(crdOf(kind, SURVIVES_UNINSTALL)));
+  files.set(`docs/reference/${kindName(kind).toLowerCase()}.md`, referencePage(kind));
+}
+
+const stale = [...files].filter(([path, text]) => !existsSync(path) || readFileSync(path, 'utf8') !== text);
+const orphans = CRD_FOLDERS.filter((folder) => existsSync(folder))
+  .flatMap((folder) => readdirSync(folder).map((file) => `${folder}/${file}`))
+  .filter((path) => !files.has(path));
+
+if (process.argv.includes('--check')) {
+  for (const path of [...stale.map(([path]) => path), ...orphans]) {
+    console.error(`${path} is stale. Run: npm run crds`);
+    process.exitCode = 1;
+  }
+} else {
+  for (const path of orphans) rmSync(path);
+  for (const [path, text] of stale) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  }
+}
