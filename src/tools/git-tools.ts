@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { git } from '../evidence/git-checkout.ts';
+import type { ReadError } from '../evidence/source.ts';
 import { defineTool, type Tool, type ToolContext, type ToolResult } from './registry.ts';
 
 const path = z.string().max(500).optional();
@@ -16,7 +17,10 @@ const UNREAD = ['.env', '.env.*', '*.pem', '*.key', '*.p12', 'id_*', '*secret*.y
 );
 
 /** Tools over a local checkout. They read commits only, never the working tree or an ignored file. */
-export function gitTools(folder: string): Tool[] {
+export async function gitTools(folder: string): Promise<Tool[]> {
+  await git(folder, ['rev-parse', 'HEAD'], new AbortController().signal).catch((error: ReadError) => {
+    throw error.failure === 'not_found' ? new Error(`${folder} is not a Git checkout with a commit.`) : error;
+  });
   async function read(
     args: string[],
     within: string | undefined,

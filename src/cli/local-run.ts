@@ -1,0 +1,24 @@
+import { API_VERSION } from '../api/common.ts';
+import type { InvestigationSpec } from '../api/investigation.ts';
+import { lastOf } from '../api/journal.ts';
+import type { Bundle } from '../evidence/bundle.ts';
+import { investigate } from '../investigation/advance.ts';
+import type { Ports } from '../investigation/ports.ts';
+import type { Case } from './case-file.ts';
+
+/** Investigates in this process. What `asked` leaves out, the bundle supplies. */
+export async function investigateHere(
+  { source, telemetry, ...recorded }: Bundle,
+  asked: InvestigationSpec,
+  ports: Pick<Ports, 'library' | 'tools' | 'model'>,
+): Promise<Case> {
+  const spec = asked.symptom || asked.target ? asked : { ...asked, symptom: recorded.symptom, target: recorded.target };
+  const metadata = { name: 'analysis', namespace: source.namespace, generation: 1 };
+  const { investigation, journal } = await investigate(
+    { apiVersion: API_VERSION, kind: 'Investigation', metadata, spec },
+    { source, telemetry, ...ports },
+    new AbortController().signal,
+  );
+  // The journal's copy of the spec is redacted.
+  return { investigation: { ...investigation, spec: lastOf(journal, 'input')?.input.spec ?? spec }, journal };
+}
