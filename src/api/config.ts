@@ -1,11 +1,15 @@
 import * as z from 'zod';
 import { API_VERSION, conditionSchema, metadataSchema } from './common.ts';
+import { modelConfigSchema } from './model-config.ts';
+import { sourceConfigSchema } from './source-config.ts';
 
 /** The one InquestConfig that the operator reads. */
 export const CONFIG_NAME = 'default';
 
 export const configSpecSchema = z.object({
   clusterName: z.string().max(200).optional().describe('What people call this cluster.'),
+  model: modelConfigSchema.optional().describe('The model for the agent. Without one, only playbooks run.'),
+  sources: sourceConfigSchema.optional().describe('Where metrics and stored logs are.'),
   concurrency: z
     .object({
       total: z.int().min(1).max(256).optional().describe('Runs at once, in all. The default is 16.'),

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { API_VERSION, GROUP, metadataSchema } from './common.ts';
 
-export const TRANSCRIPT_FORMAT = 1;
 /** The UID of the Investigation that a Transcript belongs to. A name would not fit in a label. */
 export const OWNER_LABEL = `${GROUP}/investigation-uid`;
 /** The length of `spec.data`, so that the total can be counted from metadata alone. */

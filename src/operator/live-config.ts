@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import { CONFIG_NAME, type ConfigSpec, configSpecSchema, type InquestConfig } from '../api/config.ts';
+import { INQUEST_CONFIG } from '../kube/inquest-kinds.ts';
+import { Mirror, type WatchContext } from './mirror.ts';
+import { FairQueue } from './queue.ts';
+import { writeReady } from './ready-status.ts';
+
+const KEY = { namespace: '', name: CONFIG_NAME };
+
+/** The chart's settings, with each top-level field of the InquestConfig in place of the chart's. */
+export class LiveConfig {
+  current: ConfigSpec;
+  private problem?: string;
+  private reports?: FairQueue;
+  private readonly mirror = new Mirror<InquestConfig>(INQUEST_CONFIG, () => this.update());
+
+  constructor(private readonly context: WatchContext) {
+    this.current = context.settings.bootstrapConfig;
+  }
+
+  follow(signal: AbortSignal): Promise<void> {
+    return this.mirror.follow(this.context, [undefined], signal);
+  }
+
+  /** Keeps the resource's status up to date until the signal aborts. Only the leader does. */
+  report(signal: AbortSignal): void {
+    const { client, log } = this.context;
+    const reports = new FairQueue({
+      limits: () => ({ total: 1, perNamespace: 1 }),
+      onError: (err) => log.warn({ err }, "cannot write the InquestConfig's status"),
+      work: async () => {
+        const resource = this.mirror.get(KEY.namespace, KEY.name);
+        if (resource) await writeReady(client, INQUEST_CONFIG, resource, { problem: this.problem });
+      },
+    });
+    this.reports = reports;
+    reports.add(KEY);
+    signal.addEventListener('abort', () => void reports.stop());
+  }
+
+  private update(): void {
+    const { data, error } = configSpecSchema.safeParse(this.mirror.get(KEY.namespace, KEY.name)?.spec ?? {});
+    this.problem = error && z.prettifyError(error);
+    if (data) this.current = { ...this.context.settings.bootstrapConfig, ...data };
+    else
+      this.context.log.error({ problem: this.problem }, 'the InquestConfig is invalid; keeping the previous settings');
+    this.reports?.add(KEY);
+  }
+}

@@ -1,0 +1,93 @@
+import type { Investigation } from '../api/investigation.ts';
+import { conditionsOf } from '../investigation/conditions.ts';
+import { nextInput } from '../investigation/journal.ts';
+import { hasStatus, ignoring } from '../kube/error.ts';
+import { INVESTIGATION } from '../kube/inquest-kinds.ts';
+import { RetryLater } from '../model/port.ts';
+import { dueInMs, isSettled, settledMarks, versionOf } from './marks.ts';
+import type { Key } from './queue.ts';
+import { InvestigationWork, type Leader } from './work.ts';
+
+/** A generation that the watch reported, and the `performance.now()` at which it did. */
+export interface Request {
+  version: string;
+  seenAt?: number;
+}
+
+/** Resolves to the soonest time at which a feature wants to be called again. */
+async function afterRun(leader: Leader, work: InvestigationWork): Promise<Date | undefined> {
+  const times: number[] = [];
+  const errors: unknown[] = [];
+  for (const feature of leader.features) {
+    const result = await feature.afterRun?.(work).catch((error: unknown) => void errors.push(error));
+    if (result) times.push(Date.now() + result.requeueAfterMs);
+  }
+  if (errors.length > 0) throw errors[0];
+  return times.length > 0 ? new Date(Math.min(...times)) : undefined;
+}
+
+/** Trying again would be refused again, and whoever waits for Complete would wait for ever. */
+async function giveUp({ claim }: InvestigationWork): Promise<void> {
+  const why = {
+    reason: 'ResultRefused',
+    message:
+      "The API server refused to store the result. The operator's log says why; check that the CRDs are current.",
+  };
+  const drafts = [
+    { type: 'Complete', status: 'True' as const, ...why },
+    { type: 'Ready', status: 'False' as const, ...why },
+  ];
+  const { metadata } = claim.investigation;
+  await claim.writeStatus((current) => ({
+    ...current.status,
+    phase: 'Failed',
+    conditions: conditionsOf(drafts, current, new Date().toISOString()),
+  }));
+  await claim.annotate(settledMarks(metadata, undefined));
+}
+
+async function settle(
+  leader: Leader,
+  work: InvestigationWork,
+  askedAt: number | undefined,
+): Promise<number | undefined> {
+  await work.load();
+  const input = nextInput(work.journal, work.investigation);
+  if (input) await work.run(input, askedAt);
+  // Someone asked for more during the run. That waits its turn like any other request.
+  if (nextInput(work.journal, work.investigation)) return 0;
+  if (!input) await work.syncStatus();
+  const answered = work.investigation.status?.conditions?.find(({ type }) => type === 'Complete');
+  const metadata = { ...work.investigation.metadata, generation: answered?.observedGeneration };
+  await work.claim.annotate(settledMarks(metadata, await afterRun(leader, work)));
+  return undefined;
+}
+
+/** Does what an Investigation needs now. Resolves to a delay if it must be looked at again without any change. */
+export async function reconcile(
+  leader: Leader,
+  key: Key,
+  request: Request | undefined,
+  signal: AbortSignal,
+): Promise<number | undefined> {
+  const { client, log } = leader.context;
+  const investigation = await client
+    .get<Investigation>(INVESTIGATION, key.namespace, key.name, { signal })
+    .catch(ignoring(404));
+  if (!investigation || investigation.metadata.deletionTimestamp) return undefined;
+  const { metadata } = investigation;
+  if (isSettled(metadata)) {
+    const delay = dueInMs(metadata);
+    if (delay === undefined || delay > 0) return delay;
+  }
+  const work = new InvestigationWork(leader, investigation, signal);
+  try {
+    return await settle(leader, work, request?.version === versionOf(metadata) ? request.seenAt : undefined);
+  } catch (err) {
+    if (err instanceof RetryLater) return err.afterMs;
+    if (!hasStatus(err, 413, 422)) throw err;
+    log.error({ err, ...key }, 'the API server refused a result');
+    await giveUp(work);
+    return undefined;
+  }
+}

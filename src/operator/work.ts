@@ -1,0 +1,141 @@
+import type { ConfigSpec } from '../api/config.ts';
+import type { Investigation, InvestigationStatus } from '../api/investigation.ts';
+import type { Input, Journal, JournalEntry } from '../api/journal.ts';
+import { advance, failedRun } from '../investigation/advance.ts';
+import type { Ending } from '../investigation/ports.ts';
+import { statusOf } from '../investigation/status.ts';
+import { KubeError } from '../kube/error.ts';
+import type { Term } from '../kube/leader.ts';
+import { RetryLater } from '../model/port.ts';
+import { Claim, ClaimLost } from './claim.ts';
+import type { OperatorContext } from './context.ts';
+import { endingEvent, recordEvent } from './events.ts';
+import type { Eviction } from './eviction.ts';
+import type { Feature, Work } from './feature.ts';
+import { JournalStore } from './journal-store.ts';
+import type { Playbooks } from './playbooks.ts';
+import type { RunPorts } from './ports.ts';
+
+const DEFAULT_RUN_KIB = 128;
+
+/** What a worker has during one term. */
+export interface Leader {
+  context: OperatorContext;
+  features: Feature[];
+  ports: RunPorts;
+  playbooks: Playbooks;
+  eviction: Eviction;
+  term: Term;
+}
+
+function running(status: InvestigationStatus): InvestigationStatus {
+  const underWay = { reason: 'Running', message: 'The investigation is under way.' };
+  const conditions = status.conditions?.map((old) => (old.reason === 'Pending' ? { ...old, ...underWay } : old));
+  return { ...status, phase: status.phase === 'Reviewing' ? 'Reviewing' : 'Running', conditions };
+}
+
+export class InvestigationWork implements Work {
+  readonly config: ConfigSpec;
+  readonly claim: Claim;
+  private readonly store: JournalStore;
+
+  constructor(
+    private readonly leader: Leader,
+    investigation: Investigation,
+    readonly signal: AbortSignal,
+  ) {
+    const { context, term, eviction } = leader;
+    const { client, settings } = context;
+    this.config = context.config();
+    this.claim = new Claim(investigation, { client, identity: settings.identity, term, signal });
+    const runBytes = (this.config.transcripts?.runKiB ?? DEFAULT_RUN_KIB) * 1024;
+    this.store = new JournalStore({ client, investigation, runBytes, signal, onStored: (n) => eviction.add(n) });
+  }
+
+  get investigation(): Investigation {
+    return this.claim.investigation;
+  }
+
+  get journal(): Journal {
+    return this.store.journal;
+  }
+
+  /** A journal is only written after a claim, so an Investigation that was never claimed has none to look for. */
+  async load(): Promise<void> {
+    if (this.investigation.status?.claimedBy) await this.store.load();
+  }
+
+  async run(input: Input, askedAt: number = performance.now()): Promise<void> {
+    const { context } = this.leader;
+    const { namespace = '', name } = this.investigation.metadata;
+    const failure = await this.attempt(input, askedAt);
+    if (failure) {
+      // The run may have stored its opening before it failed.
+      const opened = input.resume || (this.journal.length > 0 && this.journal.at(-1)?.kind !== 'end');
+      await this.append(failedRun(this.journal, { ...input, resume: opened }, failure, new Date()));
+    }
+    const { phase, outcome = 'None' } = this.investigation.status ?? {};
+    const seconds = (performance.now() - askedAt) / 1000;
+    context.metrics.runs.inc({ phase, outcome });
+    context.metrics.runSeconds.observe(seconds);
+    context.log.info({ namespace, name, input: input.type, phase, outcome, seconds }, 'run ended');
+    if (phase !== 'Pending') await recordEvent(context, this.investigation, endingEvent(this.investigation));
+  }
+
+  async append(entries: JournalEntry[]): Promise<void> {
+    this.claim.assertHeld();
+    await this.store.append(entries);
+    await this.syncStatus();
+  }
+
+  updateStatus(change: (investigation: Investigation) => InvestigationStatus): Promise<void> {
+    return this.claim.writeStatus((current) => ({ ...current.status, ...change(current) }));
+  }
+
+  syncStatus(): Promise<void> {
+    return this.claim.writeStatus((current) => this.statusFor(current));
+  }
+
+  private statusFor(current: Investigation): InvestigationStatus {
+    const kept = this.leader.features.flatMap((feature) => feature.statusFields ?? []);
+    return {
+      ...statusOf(this.journal, current),
+      ...Object.fromEntries(kept.map((field) => [field, current.status?.[field]])),
+    };
+  }
+
+  /** Rejects if trying again may help. Otherwise it says why the run failed, if it did. */
+  private async attempt(input: Input, askedAt: number): Promise<Omit<Ending, 'phase'> | undefined> {
+    const { context, ports, playbooks, features } = this.leader;
+    const { namespace = '', name } = this.investigation.metadata;
+    const broken = new AbortController();
+    const signal = AbortSignal.any([this.signal, broken.signal]);
+    // The claim is written while the evidence is read. Nothing is stored or spent until it has succeeded.
+    const claimed = this.claim.writeStatus((current) => running(this.statusFor(current)), true);
+    claimed.catch((error: unknown) => broken.abort(error));
+    try {
+      const refusal = await context.readers.bindings.ensure(namespace);
+      if (refusal) return refusal;
+      const base = {
+        ...ports.forRun(namespace, this.config, { askedAt, signal, onOutage: (error) => broken.abort(error) }),
+        library: playbooks.libraryFor(namespace),
+        latestSpec: () => claimed.then(async () => (await this.claim.refresh()).spec),
+        append: async (added: JournalEntry[]): Promise<void> => {
+          await claimed;
+          signal.throwIfAborted();
+          await this.append(added);
+        },
+      };
+      const all = features.reduce((sofar, feature) => Object.assign(sofar, feature.ports?.(sofar, this)), base);
+      await advance(this.journal, input, all, signal);
+      return undefined;
+    } catch (err) {
+      signal.throwIfAborted();
+      if (err instanceof KubeError || err instanceof RetryLater || err instanceof ClaimLost) throw err;
+      context.log.error({ err, namespace, name }, 'run failed');
+      return { reason: 'InternalError', message: "The run failed on an error that is in the operator's log." };
+    } finally {
+      await claimed;
+    }
+  }
+}
