@@ -26,7 +26,7 @@ export class ReaderBindings {
   /** Resolves once the reader can read, or says why it may not. Only a namespace's first call makes a request. */
   async ensure(namespace: string): Promise<{ reason: string; message: string } | undefined> {
     if (this.isOffLimits(namespace)) {
-      const message = `${namespace} is a system namespace. To investigate it, add it to the chart's allowSystemNamespaces.`;
+      const message = `${namespace} is a system namespace. To investigate it, add it to the chart's systemNamespaces.`;
       return { reason: 'NamespaceNotAllowed', message };
     }
     // Where a policy refuses the binding, someone may have made one by hand. If not, the reads say what is lacking.

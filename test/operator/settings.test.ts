@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { readSettings } from '../../src/operator/settings.ts';
+
+test('by default it watches everywhere and binds readers', () => {
+  expect(readSettings({}, 'ops')).toMatchObject({ namespace: 'ops', scopes: [undefined], bindsReaders: true });
+});
+
+test('with a list of namespaces it makes no bindings', () => {
+  const settings = readSettings({ INQUEST_WATCH_NAMESPACES: 'a, b,,a', INQUEST_CLUSTER_READER: '' }, 'ops');
+  expect(settings).toMatchObject({ scopes: ['a', 'b'], bindsReaders: false, clusterReader: undefined });
+});
+
+test.each([
+  [{ INQUEST_CONFIG: '{model:' }, /not valid JSON[\s\S]*INQUEST_CONFIG/],
+  [{ INQUEST_CONFIG: '{"modle": {}}' }, /modle/],
+  [{ INQUEST_CONFIG: '{"concurrency": {"total": 0}}' }, /concurrency\.total/],
+  [{ INQUEST_WATCH_NAMESPACES: 'a,B/c' }, /not a namespace name/],
+  [{ INQUEST_PORT: 'http' }, /INQUEST_PORT/],
+])('%j is refused with its cause', (env, cause) => {
+  expect(() => readSettings(env, 'ops')).toThrow(cause);
+});
