@@ -39,7 +39,11 @@ export async function* chunksOf(file: BundleFile): AsyncIterable<string> {
   for await (const bytes of file.stream()) yield decoder.decode(bytes, { stream: true });
 }
 
-function refuseEscape(entry: string, destination: string): void {
+export function isArchive(location: string): boolean {
+  return /\.(?:tar\.gz|tgz)$/i.test(location);
+}
+
+export function refuseEscape(entry: string, destination: string): void {
   if (/^(?:[/\\]|[A-Za-z]:)|(?:^|[/\\])\.\.(?:[/\\]|$)/.test(destination)) {
     throw new BundleError(`The bundle's entry ${JSON.stringify(entry)} points outside the bundle.`);
   }
@@ -102,7 +106,7 @@ export async function bundleFiles(location: string): Promise<{ files: BundleFile
     if (/\.(?:zip|xz|bz2|zst|tar)$/i.test(location) && stats.isFile()) {
       throw new BundleError(`${location} is not a .tar.gz; unpack it, and name the folder.`);
     }
-    if (!stats.isDirectory() && !/\.(?:tar\.gz|tgz)$/i.test(location)) {
+    if (!stats.isDirectory() && !isArchive(location)) {
       return { files: [fileOnDisk(basename(location), location)], single: true };
     }
     const files = stats.isDirectory() ? folderFiles(realpathSync(location)) : await archiveFiles(location);

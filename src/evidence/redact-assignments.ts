@@ -39,13 +39,19 @@ function valueAt(text: string, index: number, name: string, separator: string, b
     if (/^(?:[,}\]]| \w+=)/.test(value) || text.startsWith(' not found', end + 1)) return undefined;
     return { start: end - value.length, value };
   }
+  if (text.startsWith('[redacted:', index)) return undefined;
+  // A nested structure, or a path such as Deployment/auth.
+  if (
+    !separator.includes('=') &&
+    (/[[{]/.test(text.charAt(index)) || (before.endsWith('/') && !/["']/.test(separator)))
+  )
+    return undefined;
   const word = matchAt(BARE, text, index)?.[0];
-  if (word === undefined || word.startsWith('[redacted:')) return undefined;
+  if (word === undefined) return undefined;
   const value = /^\$[({]\w+[)}]/.exec(word)?.[0] ?? word.replace(/[,;)}\]']{1,8}$/, '');
   if (!separator.includes('=')) {
-    if (/^[[{]/.test(word)) return undefined;
     // An image and its tag, or a host and its port.
-    if (separator === ':' && (before.endsWith('/') || /^(?:v?\d[\d.]*|latest)\b/.test(value))) return undefined;
+    if (separator === ':' && /^(?:v?\d[\d.]*|latest)\b/.test(value)) return undefined;
     const after = text.slice(index + word.length, index + word.length + 2);
     if (isProse(name, before, value, after)) return undefined;
   }

@@ -1,6 +1,7 @@
 const PASSWORD = /(?:password|passwd|passphrase|requirepass)$|^(?:pass|pwd)$/;
-const SECRET =
-  /(?:secret|token|apikey|accesskey|secretkey|privatekey|masterauth)$|^(?:credentials?|authorization|cookie|salt|sig|signature|auth)$/;
+const SECRET = /(?:secret|token|apikey|accesskey|secretkey|privatekey|masterauth)$|^authorization$/;
+/** These also name services and settings. */
+const DOUBTFUL = /^(?:credentials?|cookie|salt|sig|signature|auth)$/;
 const KEY_QUALIFIER =
   /^(?:api|access|secret|private|signing|encryption|license|licence|master|account|auth|session|client|app|hmac|subscription|routing|shared)$/;
 const PUBLIC_KEY_QUALIFIER = /^(?:public|cache|partition|sort|primary|foreign|topology|label|idempotency|lock)$/;
@@ -17,7 +18,7 @@ const PLACEHOLDER =
 export const NAME_HINT = /pass|pwd|secret|token|key|credential|auth|cookie|salt|sig/i;
 
 /** A password may be anything, even a short number or a plain word. Other secrets are never that simple. */
-export type Secrecy = 'password' | 'secret';
+export type Secrecy = 'password' | 'secret' | 'doubtful';
 
 function wordsOf(name: string): string[] {
   const words = name
@@ -31,7 +32,8 @@ function wordsOf(name: string): string[] {
 
 function wordSecrecy(word: string): Secrecy | undefined {
   if (PASSWORD.test(word)) return 'password';
-  return SECRET.test(word) ? 'secret' : undefined;
+  if (SECRET.test(word)) return 'secret';
+  return DOUBTFUL.test(word) ? 'doubtful' : undefined;
 }
 
 /** Whether a variable, flag or field of this name holds a secret. */
@@ -58,6 +60,7 @@ export function isSecretValue(name: string, value: string): boolean {
   if (/^(?:\/[a-z0-9._-]+)+\/?$/.test(value)) return false;
   if (secrecy === 'password') return true;
   if (/^(?:\d{1,5}|\d+(?:ms|s|m|h|d)|https?:\/\/[\w.:/-]{1,200})$/.test(value)) return false;
+  if (secrecy === 'doubtful') return value.length >= 8 && !/^(?:[A-Za-z _-]+|[\w.-]+:\d+|v?\d+\.\d.*)$/.test(value);
   const words = wordsOf(name);
   const namesSecret = words.at(-1) === 'secret' && (words.length === 1 || REFERENCE_QUALIFIER.test(words.at(-2) ?? ''));
   return !(namesSecret && /^[a-z]+(?:[-./][a-z]+)+$/.test(value));

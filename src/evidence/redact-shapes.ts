@@ -37,8 +37,9 @@ const SHAPES: Shape[] = [
   {
     // Logs are read a line at a time, so a key's body arrives without its header.
     hint: /(?:^|Z )[A-Za-z0-9+/]{20}/m,
-    pattern: /(^|\dZ )([A-Za-z0-9+/]{64,76}|[A-Za-z0-9+/]{20,75}={1,2})(?=\r?$)/gm,
-    applies: (_, body) => /[A-Z]/.test(body) && /[a-z]/.test(body) && /[\d+]/.test(body),
+    pattern: /(^|\dZ )([A-Za-z0-9+/]{22,76}={0,2})(?=\r?$)/gm,
+    applies: (_, body) =>
+      (body.length % 4 === 0 || body.length === 70) && /[A-Z]/.test(body) && /[a-z]/.test(body) && /[\d+]/.test(body),
   },
   {
     hint: /@/,

@@ -7,6 +7,7 @@ import { type Hide, redactShapes, SHAPE_HINT } from './redact-shapes.ts';
 
 const MARK = String.raw`\[redacted:[0-9a-f]{6}\]`;
 const WHOLE_MARK = new RegExp(`^${MARK}$`);
+const MAX_PASSES = 4;
 const MAX_LEARNED = 500;
 const MAX_LEARNED_LENGTH = 512;
 
@@ -42,7 +43,13 @@ export class Redactor {
   }
 
   text(text: string): string {
-    return redactText(this.withoutLearned(text), this.rules.hide);
+    let result = this.withoutLearned(text);
+    // A mark changes how the text next to it reads, so text that held a secret is read again.
+    for (let pass = 0, before = ''; pass < MAX_PASSES && result !== before; pass++) {
+      before = result;
+      result = redactText(before, this.rules.hide);
+    }
+    return result;
   }
 
   object(object: KubeObject): KubeObject {

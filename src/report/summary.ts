@@ -83,6 +83,7 @@ export function summaryOf(reported: Reported, style: Style = MARKDOWN): string {
     style.title(style.text(headline(reported))),
     fact('Symptom', symptomOf(reported.spec)),
     fact('Failure', failure?.message),
+    fact('Question for you', status.question),
     fact('Root cause', rootCause?.statement),
     fact('In plain words', rootCause?.plain === rootCause?.statement ? undefined : rootCause?.plain),
     fact('When', rootCause && period(rootCause)),
