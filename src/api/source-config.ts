@@ -43,7 +43,11 @@ export const sourceConfigSchema = z.object({
         .array(
           z.object({
             signal: signalNameSchema.describe('What the query measures.'),
-            query: z.string().min(1).max(4096).describe('PromQL. `$node` stands for the nodes that run its pods.'),
+            query: z
+              .string()
+              .min(1)
+              .max(4096)
+              .describe('PromQL. `$range` stands for the rate window, and `$node` for the nodes of the pods.'),
           }),
         )
         .max(32)

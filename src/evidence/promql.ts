@@ -1,5 +1,6 @@
 import { parser } from '@prometheus-io/lezer-promql';
 import { RE2JS } from 're2js';
+import { matchersText } from './promql-matchers.ts';
 import { ReadError } from './source.ts';
 
 type Node = ReturnType<typeof parser.parse>['topNode'];
@@ -32,12 +33,6 @@ function selectorsOf(query: string): Node[] {
     },
   });
   return selectors;
-}
-
-export function matchersText(labels: Record<string, string>): string {
-  return Object.entries(labels)
-    .map(([name, value]) => `${name}=${JSON.stringify(value)}`)
-    .join(',');
 }
 
 /**
