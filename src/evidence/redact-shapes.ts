@@ -36,8 +36,8 @@ const SHAPES: Shape[] = [
   },
   {
     // Logs are read a line at a time, so a key's body arrives without its header.
-    hint: /(?:^|Z )[A-Za-z0-9+/]{20}/m,
-    pattern: /(^|\dZ )([A-Za-z0-9+/]{22,76}={0,2})(?=\r?$)/gm,
+    hint: /(?:^|Z )[A-Za-z0-9+/]{20}/,
+    pattern: /(^|\dZ )([A-Za-z0-9+/]{22,76}={0,2})(?=\r?(?:\n|$))/g,
     applies: (_, body) =>
       (body.length % 4 === 0 || body.length === 70) && /[A-Z]/.test(body) && /[a-z]/.test(body) && /[\d+]/.test(body),
   },
