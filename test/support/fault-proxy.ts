@@ -73,7 +73,7 @@ export async function faultProxy(identity) {
     stallWatches: () => watches.forEach(({ answer }) => void answer.unpipe()),
     /** Holds back requests that match. `reached` resolves at the first, and `release` lets them all go on. */
     hold(matches) {
-      let release;
+      let release = () => {};
       const released = new Promise((resolve) => (release = () => resolve(undefined)));
       const reached = new Promise((resolve) => {
         proxy.fault = (call) => (matches(call) ? (resolve(call), released) : undefined);

@@ -1,0 +1,66 @@
+import { randomUUID } from 'node:crypto';
+import type { Investigation } from '../../src/api/investigation.ts';
+import type { Transcript } from '../../src/api/transcript.ts';
+import { clusterSource } from '../../src/evidence/cluster-source.ts';
+import { investigate } from '../../src/investigation/advance.ts';
+import { listTranscripts } from '../../src/investigation/transcript.ts';
+import { KubeClient } from '../../src/kube/client.ts';
+import { ignoring } from '../../src/kube/error.ts';
+import { INVESTIGATION, TRANSCRIPT } from '../../src/kube/inquest-kinds.ts';
+import { withQuery } from '../../src/kube/paths.ts';
+import type { KubeRequest } from '../../src/kube/send.ts';
+import { isSettled } from '../../src/operator/marks.ts';
+import { playbookLibrary } from '../../src/playbook/library.ts';
+import { READ_TOOLS } from '../../src/tools/read-tools.ts';
+import { until } from '../cluster/run.ts';
+
+class RecordingClient extends KubeClient {
+  readonly paths = new Set<string>();
+
+  override bytes(request: KubeRequest, maxBytes: number): Promise<Buffer> {
+    this.paths.add(withQuery(request.path, request.query));
+    return super.bytes(request, maxBytes);
+  }
+}
+
+/** The distinct reads of one run, found by making that run here. Discovery is left out, as the operator caches it. */
+async function readsOf(client: KubeClient, { status: _status, ...investigation }: Investigation): Promise<string[]> {
+  const reader = new RecordingClient(client.connection);
+  const source = clusterSource({ namespace: investigation.metadata.namespace ?? '', reader, clusterReader: reader });
+  const ports = { source, library: playbookLibrary({}, READ_TOOLS), tools: READ_TOOLS };
+  await investigate(investigation, ports, new AbortController().signal);
+  return [...reader.paths].filter((path) => path !== '/apis');
+}
+
+/**
+ * A bare script for the traffic of the run that finished `sample`: the create, every list at once beside the claim,
+ * every log at once, the Transcript and the status. It parses nothing that it reads, impersonates nobody and waits for
+ * no watch. Its create is a dry run and its statuses go to `sample`, so that the operator has nothing to do.
+ */
+export async function floorOf(client: KubeClient, sample: Investigation): Promise<() => Promise<void>> {
+  const { namespace, name } = sample.metadata;
+  await until('the sample to settle', async () =>
+    isSettled((await client.get<Investigation>(INVESTIGATION, namespace, name)).metadata),
+  );
+  const reads = await readsOf(client, sample);
+  const [{ metadata, spec }] = (await listTranscripts(client, sample)) as [Transcript];
+  const read = (paths: string[]): Promise<unknown> =>
+    Promise.all(paths.map((path) => client.bytes({ path }, Number.POSITIVE_INFINITY).catch(ignoring(400, 403, 404))));
+  // Each differs from the last, or the API server would not write it to etcd.
+  const writeStatus = (status: object): Promise<unknown> =>
+    client.patch(INVESTIGATION, sample, { status: { ...status, claimedBy: randomUUID() } }, { subresource: 'status' });
+  const fresh = { namespace, generateName: 'floor-' };
+
+  return async () => {
+    await client.create(INVESTIGATION, { metadata: fresh, spec: sample.spec }, { query: { dryRun: 'All' } });
+    const claimed = writeStatus({});
+    await read(reads.filter((path) => !path.includes('/log?')));
+    await read(reads.filter((path) => path.includes('/log?')));
+    await claimed;
+    await client.create(TRANSCRIPT, {
+      metadata: { ...fresh, ownerReferences: metadata.ownerReferences } as typeof fresh,
+      spec,
+    });
+    await writeStatus({ ...sample.status });
+  };
+}

@@ -1,0 +1,92 @@
+import { once } from 'node:events';
+import { expect, onTestFinished, test } from 'vitest';
+import { freePort } from '../../scripts/cluster/run.ts';
+import { inputOf } from '../../src/investigation/journal.ts';
+import { runOperator } from '../../src/operator/run.ts';
+import { createInvestigation, install, until } from '../support/cluster.ts';
+import { brokenNamespace, change, entryKinds, QUESTION, settled } from '../support/operator-harness.ts';
+
+const namespace = await brokenNamespace('features');
+const release = await install('features-operator', { namespaces: [namespace] });
+
+async function operatorWith(...features) {
+  const port = await freePort();
+  const abort = new AbortController();
+  const running = runOperator({
+    kubeconfig: release.operator.kubeconfig,
+    env: { ...release.env, INQUEST_HOST: '127.0.0.1', INQUEST_PORT: String(port), INQUEST_LOG_LEVEL: 'silent' },
+    signal: abort.signal,
+    features: features.map((feature) => () => ({ name: 'test', ...feature })),
+  });
+  const stop = () => Promise.all([abort.abort(), running]);
+  onTestFinished(stop);
+  return { url: `http://127.0.0.1:${port}`, stop };
+}
+
+test('a feature serves routes, and its background work is restarted until the lead ends', async () => {
+  const starts = [];
+  const operator = await operatorWith({
+    routes: (app) => app.get('/hello', (c) => c.text('hello')),
+    async lead(signal) {
+      if (starts.push(signal) === 1) throw new Error('first attempt');
+      await once(signal, 'abort');
+    },
+  });
+  await until('the second start', () => starts.length === 2);
+  expect(await (await fetch(`${operator.url}/hello`)).text()).toBe('hello');
+  await operator.stop();
+  expect(starts.map(({ aborted }) => aborted)).toEqual([true, true]);
+});
+
+test("a feature's ports reach the run, and an error in them fails it without showing the error", async () => {
+  await operatorWith({ ports: () => ({ triage: () => Promise.reject(new Error('inner detail')) }) });
+  const { status } = await settled(await createInvestigation(namespace, QUESTION));
+  expect(status.conditions[0]).toMatchObject({ type: 'Complete', status: 'True', reason: 'InternalError' });
+  expect(JSON.stringify(status)).not.toContain('inner detail');
+});
+
+test("a feature's status outlives later runs, though another feature fails", async () => {
+  const setAside = { verdict: 'Failed', method: 'Checks', explanation: 'Written by the feature.' };
+  const condition = {
+    type: 'Ours',
+    status: 'True',
+    reason: 'Done',
+    message: '',
+    lastTransitionTime: '2026-01-01T00:00:00Z',
+  };
+  let calls = 0;
+  let writes = 0;
+  await operatorWith(
+    { afterRun: () => (calls++ === 0 ? Promise.reject(new Error('first attempt')) : Promise.resolve()) },
+    {
+      statusFields: ['setAside'],
+      async afterRun(work) {
+        if (writes++ === 0)
+          await work.updateStatus(({ status }) => ({ setAside, conditions: [...status.conditions, condition] }));
+      },
+    },
+  );
+  const investigation = await settled(await createInvestigation(namespace, QUESTION));
+  expect([calls, writes]).toEqual([2, 2]);
+  await change(investigation, { spec: { rerun: 1 } });
+  expect((await settled(investigation)).status).toMatchObject({
+    setAside,
+    conditions: expect.arrayContaining([condition]),
+  });
+});
+
+test('a time that a feature asked for survives a restart', async () => {
+  const first = await operatorWith({ afterRun: async () => ({ requeueAfterMs: 1500 }) });
+  const investigation = await settled(await createInvestigation(namespace, QUESTION));
+  await first.stop();
+  const woken = [];
+  await operatorWith({
+    async afterRun(work) {
+      await work.run(inputOf('start', work.journal, work.investigation));
+      woken.push(Date.now());
+    },
+  });
+  await until('the second run', () => woken.length > 0);
+  expect(woken[0]).toBeGreaterThanOrEqual(Date.parse(investigation.metadata.annotations['inquest.dev/wake-at']));
+  expect(await entryKinds(investigation, 'end')).toEqual(['end', 'end']);
+});
