@@ -4,11 +4,12 @@ import type { Investigation } from '../api/investigation.ts';
 import { hasStatus } from '../kube/error.ts';
 import type { Cluster } from './flags.ts';
 import { getInvestigation } from './load-case.ts';
-import { warn } from './output.ts';
 
 const FIRST_POLL_MS = 50;
 const SLOWEST_POLL_MS = 1000;
 const PATIENCE_MS = 10_000;
+
+export class AnswerTimeout extends Error {}
 
 function isAnswered({ metadata, status }: Investigation): boolean {
   const complete = status?.conditions?.find(({ type }) => type === 'Complete');
@@ -23,18 +24,25 @@ function progressOf({ status }: Investigation, waitedMs: number): string | undef
   return turns > 0 ? `${status.phase}: ${turns} turns, ${toolCalls} tool calls` : status.phase;
 }
 
-/** Follows an Investigation until its latest spec is answered or it asks a question. Progress goes to standard error. */
-export async function awaitAnswer(cluster: Cluster, created: Investigation, timeout: string): Promise<Investigation> {
+/** Follows an Investigation until its latest spec is answered or it asks a question. */
+export async function awaitAnswer(
+  cluster: Cluster,
+  created: Investigation,
+  timeout: string,
+  onProgress: (text: string) => void,
+): Promise<Investigation> {
   const { name } = created.metadata;
   const started = performance.now();
   let [latest, shown] = [created, ''];
   for (let pause = FIRST_POLL_MS; !isAnswered(latest); pause = Math.min(pause * 1.5, SLOWEST_POLL_MS)) {
     const waited = performance.now() - started;
     if (waited > durationMs(timeout)) {
-      throw new Error(`No answer within ${timeout}. It goes on; see \`inquest show ${name} -n ${cluster.namespace}\`.`);
+      throw new AnswerTimeout(
+        `No answer within ${timeout}. It goes on; see \`inquest show ${name} -n ${cluster.namespace}\`.`,
+      );
     }
     const progress = progressOf(latest, waited) ?? shown;
-    if (progress !== shown) warn(progress);
+    if (progress !== shown) onProgress(progress);
     shown = progress;
     await sleep(pause);
     latest = await getInvestigation(cluster, name).catch((error: unknown) => {

@@ -8,6 +8,13 @@ type Load = () => Promise<{ define(command: Command): void }>;
 /** Only the command that is asked for is loaded. */
 const COMMANDS: [name: string, description: string, load: Load][] = [
   ['analyze', 'Investigate a bundle or a live namespace, with no operator', () => import('./commands/analyze.ts')],
+  ['collect', 'Record a namespace as a redacted bundle', () => import('./commands/collect.ts')],
+  ['run', 'Create an Investigation and wait for its answer', () => import('./commands/run.ts')],
+  ['show', "Print an Investigation's summary", () => import('./commands/show.ts')],
+  ['trace', 'Draw every step and call of an Investigation', () => import('./commands/trace.ts')],
+  ['why', 'Follow a claim to the record and line that it rests on', () => import('./commands/why.ts')],
+  ['playbook', 'List, show, lint and test playbooks', () => import('./commands/playbook.ts')],
+  ['doctor', 'Check the installation, your access, the model and the sources', () => import('./commands/doctor.ts')],
   ['operator', 'Run the controller', () => import('./commands/operator.ts')],
 ];
 

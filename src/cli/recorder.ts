@@ -66,14 +66,14 @@ export class Recorder {
     }
     await this.recordLogs(pods, tailLines);
     const capturedAt = source.now().toISOString();
-    const manifest = {
+    const manifest: Manifest = {
       version: BUNDLE_VERSION,
       capturedAt,
       namespace: source.namespace,
       ...redactor.data(question),
       nodeLoads,
     };
-    this.files.set('bundle.yaml', stringify(manifest satisfies Manifest));
+    this.files.set('bundle.yaml', stringify(manifest));
   }
 
   private itemsOf(kind: Kind): KubeObject[] {

@@ -66,6 +66,9 @@ function addObjects(document: unknown, path: string, contents: BundleContents): 
   const { apiVersion, kind, metadata } = document;
   if (isMap(metadata) && typeof metadata.name === 'string') {
     const object = document as KubeObject;
+    if (typeof (metadata.namespace ?? '') !== 'string') {
+      throw new BundleError(`In ${path}, the namespace of ${kind} ${JSON.stringify(metadata.name)} is not a string.`);
+    }
     if (kind === 'Secret' && apiVersion === 'v1') return;
     contents.objects.push(apiVersion.startsWith('events.k8s.io/') ? coreEvent(object) : object);
   } else if (kind.endsWith('List') && 'items' in document) {

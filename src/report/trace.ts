@@ -16,7 +16,7 @@ function recordNode({ id, tool, command, failure, cut }: EvidenceRecord): TraceN
   return { text: `${id} ${tool}${failure ? ` failed (${failure})` : ''}${cut ? ' (cut)' : ''}: ${command}` };
 }
 
-function walkNode({ playbook, subject, steps, records, category, error }: Walk): TraceNode {
+export function walkNode({ playbook, subject, steps, records, category, error }: Walk): TraceNode {
   const ending = error ? `error: ${error}` : (category ?? 'nothing found');
   const cited = records.length > 0 ? ` (${records.join(', ')})` : '';
   return { text: `playbook ${playbook} on ${subject}`, children: [{ text: [...steps, ending].join(' → ') + cited }] };

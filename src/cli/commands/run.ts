@@ -30,7 +30,7 @@ async function run(symptom: string | undefined, flags: Flags): Promise<void> {
     });
   if (!flags.wait) return print(created.metadata.name);
   warn(`Created Investigation ${created.metadata.name} in ${namespace}.`);
-  const answered = await awaitAnswer(cluster, created, flags.timeout);
+  const answered = await awaitAnswer(cluster, created, flags.timeout, warn);
   await printReport(answered, flags.output);
   process.exitCode = exitCodeOf(answered);
 }
