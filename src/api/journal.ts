@@ -69,8 +69,8 @@ export const journalEntrySchema = z.discriminatedUnion('kind', [
   entry('message', { number: z.int(), text: z.string() }),
   /** What code tells the agent. A `brief` begins its conversation anew. */
   entry('prompt', { purpose: z.enum(['brief', 'steer', 'conclude', 'remind']), text: z.string() }),
-  /** Written before the request is sent. One with no `usage` of the same id is unreported. */
-  entry('request', { id: z.string(), role: z.enum(['agent', 'reviewer']), model: z.string() }),
+  /** Written before the request is sent. One with no `usage` of the same id is unreported, and counts as `reserved`. */
+  entry('request', { id: z.string(), role: z.enum(['agent', 'reviewer']), model: z.string(), reserved: z.number() }),
   entry('usage', { id: z.string(), tokens: tokensSchema, cost: z.number().optional() }),
   entry('turn', { turn: turnSchema }),
   entry('results', { results: z.array(toolResultSchema) }),
@@ -80,6 +80,8 @@ export const journalEntrySchema = z.discriminatedUnion('kind', [
     assessment: assessmentSchema,
     missingCapability: z.string().optional(),
   }),
+  /** What the reviewer took from one slice of the evidence. */
+  entry('notes', { text: z.string() }),
   /** The conclusion after review. If it is `adopted` it becomes the Investigation's. */
   entry('review', {
     review: reviewSchema,

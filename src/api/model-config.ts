@@ -80,7 +80,7 @@ export const modelConfigSchema = z.object({
       key: z.string().min(1).max(253).optional().describe('The key in it. The default is apiKey.'),
     })
     .optional()
-    .describe('Where the API key is. Bedrock and Vertex use workload identity instead.'),
+    .describe('Where the API key is. Without one, Bedrock and Vertex use workload identity.'),
   region: z.string().max(63).optional().describe('Bedrock and Vertex: the region.'),
   project: z.string().max(253).optional().describe('Vertex: the Google Cloud project.'),
   maxOutputTokens: z
@@ -93,7 +93,7 @@ export const modelConfigSchema = z.object({
     .boolean()
     .optional()
     .describe(
-      "Has the provider enforce the schemas of conclusions. The default is true at Anthropic's and OpenAI's own address.",
+      'Has the provider enforce the schemas of conclusions. The default is true at Anthropic, OpenAI and Azure.',
     ),
   prices: z.record(z.string(), priceSchema).optional().describe('Prices by model name. Other models are unpriced.'),
   limits: limitsSchema.optional().describe('The budgets of one run.'),

@@ -10,6 +10,8 @@ import type { Watchdog } from './watchdog.ts';
 
 export type Ending = Omit<EntryOf<'end'>, 'kind' | 'at'>;
 
+export const FINISHED: Ending = { phase: 'Complete', reason: 'Finished', message: 'The investigation has finished.' };
+
 /** A run whose evidence has been gathered. */
 export interface Run {
   /** With its spec redacted. */

@@ -1,5 +1,5 @@
 import type { InvestigationSpec } from '../api/investigation.ts';
-import type { EntryDraft, Journal } from '../api/journal.ts';
+import type { EntryOf, Journal } from '../api/journal.ts';
 import type { Redactor } from '../evidence/redactor.ts';
 import { messagesRead } from './journal.ts';
 
@@ -28,7 +28,11 @@ export function redactSpec({ messages: _messages, ...spec }: InvestigationSpec, 
   };
 }
 
-export function unreadMessages(journal: Journal, spec: InvestigationSpec, redactor: Redactor): EntryDraft[] {
+export function unreadMessages(
+  journal: Journal,
+  spec: InvestigationSpec,
+  redactor: Redactor,
+): Omit<EntryOf<'message'>, 'at'>[] {
   const read = messagesRead(journal);
   return (spec.messages ?? [])
     .slice(read)

@@ -1,6 +1,6 @@
 import type { ModelConfig } from '../api/model-config.ts';
 import type { LedgerBook } from '../api/usage.ts';
-import type { Provider } from './provider.ts';
+import { ModelError, type Provider } from './provider.ts';
 import type { Charge } from './spending.ts';
 
 /** One namespace's spending. `change` is pure, and is called again if another writer came first. */
@@ -8,8 +8,10 @@ export interface Ledger {
   update(change: (book: LedgerBook) => LedgerBook): Promise<void>;
 }
 
+export const EMPTY_BOOK: LedgerBook = { hours: [], open: [] };
+
 export function memoryLedger(): Ledger {
-  let book: LedgerBook = { hours: [], open: [] };
+  let book = EMPTY_BOOK;
   return {
     async update(change): Promise<void> {
       book = change(book);
@@ -34,6 +36,16 @@ export interface ModelPort extends Omit<ModelOptions, 'apiKey'> {
   send: Provider;
 }
 
+/** A switch, a cap or a limit stands between the run and the model. */
+export class ModelDenied extends Error {
+  constructor(
+    readonly reason: 'Forbidden' | 'Stopped' | 'CapReached' | 'CostUnknown' | 'CostLimit' | 'LedgerUnavailable',
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
 /** The run is checkpointed and unfinished. Ask `nextInput` again after the delay. */
 export class RetryLater extends Error {
   constructor(
@@ -45,7 +57,7 @@ export class RetryLater extends Error {
 }
 
 async function loadProvider({ config, apiKey }: ModelOptions): Promise<Provider> {
-  const key = await apiKey?.();
+  const key = await apiKey?.().catch(() => Promise.reject(new ModelError('Unauthorized')));
   return config.provider === 'openai'
     ? (await import('./openai.ts')).openaiProvider(config, key)
     : (await import('./anthropic.ts')).anthropicProvider(config, key);
