@@ -7,6 +7,7 @@ import { listTranscripts } from '../../src/investigation/transcript.ts';
 import { KubeClient } from '../../src/kube/client.ts';
 import { ignoring } from '../../src/kube/error.ts';
 import { INVESTIGATION, TRANSCRIPT } from '../../src/kube/inquest-kinds.ts';
+import type { ObjectMeta } from '../../src/kube/objects.ts';
 import { withQuery } from '../../src/kube/paths.ts';
 import type { KubeRequest } from '../../src/kube/send.ts';
 import { isSettled } from '../../src/operator/marks.ts';
@@ -58,7 +59,7 @@ export async function floorOf(client: KubeClient, sample: Investigation): Promis
     await read(reads.filter((path) => path.includes('/log?')));
     await claimed;
     await client.create(TRANSCRIPT, {
-      metadata: { ...fresh, ownerReferences: metadata.ownerReferences } as typeof fresh,
+      metadata: { ...fresh, ownerReferences: metadata.ownerReferences as ObjectMeta['ownerReferences'] },
       spec,
     });
     await writeStatus({ ...sample.status });

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Connection } from './connection.ts';
 import { KubeError } from './error.ts';
 import type { Kind } from './kinds.ts';
-import type { KubeObject } from './objects.ts';
+import type { KubeObject, ObjectMeta } from './objects.ts';
 import { pathOf, type Query } from './paths.ts';
 import { type KubeRequest, readBody, send, transportError } from './send.ts';
 
@@ -15,7 +15,7 @@ export interface Page<T> {
 }
 
 export interface Addressed {
-  metadata: { name?: string; namespace?: string };
+  metadata: Partial<ObjectMeta>;
 }
 
 export type CallOptions = Pick<KubeRequest, 'query' | 'headers' | 'signal' | 'timeoutMs'>;
