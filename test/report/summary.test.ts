@@ -71,11 +71,11 @@ describe('the summary', () => {
   it('says when a fault is over, and why a run failed', () => {
     const rootCause = { ...STATUS.rootCause, over: true, endedAt: '2026-03-01T10:05:00Z' };
     expect(summaryOf(reported({ ...STATUS, rootCause }), PLAIN)).toMatch(
-      /^Over: Deployment\/cart[^]*Over since 2026-03-01 10:05:00 UTC/,
+      /^Over: Deployment\/cart.*Over since 2026-03-01 10:05:00 UTC/s,
     );
     const conditions = [{ type: 'Ready', status: 'False', message: 'The run took too long.' }];
     expect(summaryOf(reported({ phase: 'Failed', conditions }), PLAIN)).toMatch(
-      /^Failed: shop[^]*Failure: The run took too long/,
+      /^Failed: shop.*Failure: The run took too long/s,
     );
   });
 
