@@ -46,21 +46,17 @@ async function giveUp({ claim }: InvestigationWork): Promise<void> {
   await claim.annotate(settledMarks(metadata, undefined));
 }
 
-async function settle(
-  leader: Leader,
-  work: InvestigationWork,
-  askedAt: number | undefined,
-): Promise<number | undefined> {
+/** Makes the run that the spec asks for, if any, and brings the status up to date. */
+async function answer(work: InvestigationWork, askedAt: number | undefined): Promise<void> {
   await work.load();
   const input = nextInput(work.journal, work.investigation);
-  if (input) await work.run(input, askedAt);
-  // Someone asked for more during the run. That waits its turn like any other request.
-  if (nextInput(work.journal, work.investigation)) return 0;
-  if (!input) await work.syncStatus();
+  await (input ? work.run(input, askedAt) : work.syncStatus());
+}
+
+async function settle(leader: Leader, work: InvestigationWork): Promise<void> {
   const answered = work.investigation.status?.conditions?.find(({ type }) => type === 'Complete');
   const metadata = { ...work.investigation.metadata, generation: answered?.observedGeneration };
   await work.claim.annotate(settledMarks(metadata, await afterRun(leader, work)));
-  return undefined;
 }
 
 /** Does what an Investigation needs now. Resolves to a delay if it must be looked at again without any change. */
@@ -82,7 +78,7 @@ export async function reconcile(
   }
   const work = new InvestigationWork(leader, investigation, signal);
   try {
-    return await settle(leader, work, request?.version === versionOf(metadata) ? request.seenAt : undefined);
+    await answer(work, request?.version === versionOf(metadata) ? request.seenAt : undefined);
   } catch (err) {
     if (err instanceof RetryLater) return err.afterMs;
     if (!hasStatus(err, 413, 422)) throw err;
@@ -90,4 +86,8 @@ export async function reconcile(
     await giveUp(work);
     return undefined;
   }
+  // Someone asked for more during the run. That waits its turn like any other request.
+  if (nextInput(work.journal, work.investigation)) return 0;
+  await settle(leader, work);
+  return undefined;
 }

@@ -29,9 +29,10 @@ export interface Leader {
 }
 
 function running(status: InvestigationStatus): InvestigationStatus {
+  if (status.phase !== 'Pending') return status;
   const underWay = { reason: 'Running', message: 'The investigation is under way.' };
   const conditions = status.conditions?.map((old) => (old.reason === 'Pending' ? { ...old, ...underWay } : old));
-  return { ...status, phase: status.phase === 'Reviewing' ? 'Reviewing' : 'Running', conditions };
+  return { ...status, phase: 'Running', conditions };
 }
 
 export class InvestigationWork implements Work {
