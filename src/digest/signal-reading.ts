@@ -32,6 +32,10 @@ export function amountText(amount: number): string {
   return String(Number(amount.toPrecision(3)));
 }
 
+export function levelText(level: number, signal: SignalName): string {
+  return `${amountText(level)}${signal === 'latency' ? ' ms' : ''}`;
+}
+
 export function seriesName({ __name__ = '', ...labels }: Record<string, string>): string {
   return `${__name__}{${matchersText(labels)}}`;
 }
@@ -63,11 +67,10 @@ export function seriesReading({ labels, points }: Series, known?: SignalName): S
   const comparable = known ? points : inSignalUnits(name, signal, points);
   const change = findChange(comparable, RISES[signal]);
   const level = median(comparable.map(([, value]) => value));
-  const amount = (value: number): string => `${amountText(value)}${signal === 'latency' ? ' ms' : ''}`;
   const until = change?.until ? ` until ${timeText(change.until)}` : '';
   const course = change
-    ? `rose from ${amount(change.before)} to ${amount(change.during)} at ${timeText(change.since)}${until}`
-    : `stayed near ${amount(level)}`;
+    ? `rose from ${levelText(change.before, signal)} to ${levelText(change.during, signal)} at ${timeText(change.since)}${until}`
+    : `stayed near ${levelText(level, signal)}`;
   return {
     ...(change ?? { before: level, during: level, since: 0, until: 0 }),
     signal,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { windowOf } from '../digest/signal-gather.ts';
 import { amountText, seriesName } from '../digest/signal-reading.ts';
-import { signalsText } from '../digest/signal-text.ts';
+import { signalsDraft } from '../digest/signal-text.ts';
 import { kubectl } from '../evidence/command.ts';
 import { currentUsage } from '../evidence/metrics-server.ts';
 import { ReadError } from '../evidence/source.ts';
@@ -10,6 +10,7 @@ import { defineTool, reading, type ToolContext, type ToolResult } from './regist
 
 const MAX_SERIES = 40;
 const SHOWN_POINTS = 12;
+const NO_STORE = 'There is no source of metrics: set sources.prometheus.';
 const MEBIBYTE = 1024 * 1024;
 
 interface SeriesSummary {
@@ -35,7 +36,7 @@ function seriesLine({ labels, min, max, values }: SeriesSummary): string {
 
 async function runQuery(query: string, context: ToolContext): Promise<ToolResult<unknown>> {
   const { telemetry, source, digest, signal } = context;
-  if (!telemetry?.metrics) throw new ReadError('not_found', 'No Prometheus is configured (sources.prometheus).');
+  if (!telemetry?.metrics) throw new ReadError('not_found', NO_STORE);
   const window = windowOf(source.now(), digest.question.lookbackSeconds);
   const { command, series, cut } = await telemetry.metrics.query(query, window, signal);
   const all = series.filter(({ points }) => points.length > 0).map(summaryOf);
@@ -54,7 +55,9 @@ async function readUsage({ source, signal }: ToolContext): Promise<ToolResult<un
 
 function signalsRead({ digest }: ToolContext): ToolResult<unknown> {
   const signals = digest.snapshot.telemetry;
-  return { data: signals.readings, command: signals.commands.join('; '), text: signalsText(signals) };
+  if (!signals) throw new ReadError('not_found', NO_STORE);
+  const { command, text } = signalsDraft(signals);
+  return { data: signals.readings, command, text };
 }
 
 export const metricsTool = defineTool({
