@@ -100,6 +100,8 @@ class ClusterSource implements Source {
         throw new ReadError('target_not_allowed', `${JSON.stringify(part.slice(0, 100))} is not a valid name.`);
       }
     }
+    // A RoleBinding can grant its own Namespace, so the label that forbids a model is read even with no cluster reader.
+    if (kind.kind === 'Namespace' && name === this.namespace) return this.options.clusterReader ?? this.options.reader;
     const isNodeLease = kind.kind === 'Lease' && namespace === 'kube-node-lease';
     return kind.namespaced && !isNodeLease ? this.options.reader : this.clusterReader();
   }
