@@ -1,14 +1,13 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { type Playbook, type PlaybookProblem, playbookSchema } from '../api/playbook.ts';
+import { type Playbook, type PlaybookProblem, playbookSchema, playbookSpecSchema } from '../api/playbook.ts';
 import { isMap, parseDocuments } from '../evidence/bundle-documents.ts';
-import { playbookLibrary } from '../playbook/library.ts';
 import { validatePlaybook } from '../playbook/validate.ts';
 import { READ_TOOLS } from '../tools/read-tools.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
-const envelopeSchema = playbookSchema.extend({ spec: z.unknown(), status: z.unknown().optional() });
+const envelopeSchema = playbookSchema.extend({ spec: z.unknown() });
 
 export interface PlaybookFiles {
   playbooks: Playbook[];
@@ -44,41 +43,39 @@ function withoutNulls(document: unknown): unknown {
   return JSON.parse(JSON.stringify(document), (_, value) => value ?? undefined);
 }
 
-/** Reads and checks the Playbook manifests in files and folders. Manifests of other kinds are passed over. */
+/** Manifests of other kinds are passed over, so that a whole deployment folder can be checked. */
+async function manifestsIn(file: string): Promise<unknown[]> {
+  const documents = await parseDocuments(new TextDecoder().decode(readFileSync(file)), file);
+  return documents
+    .flatMap((document) => (isMap(document) && document.kind === 'List' ? document.items : document))
+    .filter((document) => isMap(document) && /^playbook$/i.test(String(document.kind ?? 'Playbook')))
+    .map(withoutNulls);
+}
+
+function problemsOf(manifest: unknown): string[] {
+  const { data, error } = envelopeSchema.safeParse(manifest);
+  if (!data) return error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`);
+  const unknown = unknownFields(data.spec, playbookSpecSchema.safeParse(data.spec).data ?? data.spec, 'spec');
+  return [
+    ...unknown.map((field) => `${field}: unknown field`),
+    ...validatePlaybook(data.spec, READ_TOOLS).map(problemText),
+  ];
+}
+
+/** Reads and checks the Playbook manifests in files and folders. */
 export async function readPlaybookFiles(paths: string[]): Promise<PlaybookFiles> {
-  const fileOf = new Map<Playbook, string>();
+  const playbooks: Playbook[] = [];
   const problems: string[] = [];
   for (const file of paths.flatMap(filesAt)) {
-    const documents = await parseDocuments(new TextDecoder().decode(readFileSync(file)), file);
-    const listed = documents.flatMap((document) =>
-      isMap(document) && document.kind === 'List' ? document.items : document,
-    );
-    for (const document of listed
-      .filter(isMap)
-      .filter(({ kind }) => !kind || /^playbook$/i.test(String(kind)))
-      .map(withoutNulls)) {
-      const envelope = envelopeSchema.safeParse(document);
-      const playbook = playbookSchema.safeParse(document).data;
-      const found = !envelope.success
-        ? envelope.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`)
-        : playbook
-          ? unknownFields(envelope.data.spec, playbook.spec, 'spec').map((field) => `${field}: unknown field`)
-          : validatePlaybook(envelope.data.spec, READ_TOOLS).map(problemText);
-      problems.push(...found.map((problem) => `${file}: ${envelope.data?.metadata.name ?? 'manifest'}: ${problem}`));
-      if (playbook) fileOf.set(playbook, file);
+    for (const manifest of await manifestsIn(file)) {
+      const name: unknown = Object(manifest).metadata?.name;
+      const found = problemsOf(manifest);
+      if (playbooks.some(({ metadata }) => metadata.name === name)) found.push('the name is used twice');
+      problems.push(...found.map((problem) => `${file}: ${name ?? 'manifest'}: ${problem}`));
+      if (found.length === 0) playbooks.push(playbookSchema.parse(manifest));
     }
   }
-  const playbooks = [...fileOf.keys()];
   if (playbooks.length + problems.length === 0) throw new Error(`There is no Playbook in ${paths.join(', ')}.`);
-  const { entries } = playbookLibrary({ own: playbooks }, READ_TOOLS);
-  for (const [playbook, file] of fileOf) {
-    const { name } = playbook.metadata;
-    const entry = entries.find((one) => one.origin === 'own' && one.playbook.metadata.name === name);
-    const twin = playbooks.find((one) => one.metadata.name === name) !== playbook ? ['the name is used twice'] : [];
-    problems.push(
-      ...[...twin, ...(entry?.problems ?? []).map(problemText)].map((problem) => `${file}: ${name}: ${problem}`),
-    );
-  }
   return { playbooks, problems };
 }
 

@@ -1,7 +1,8 @@
 import type { V1Pod } from '@kubernetes/client-node';
 import PQueue from 'p-queue';
 import { stringify } from 'yaml';
-import { BUNDLE_VERSION, logKey, type Manifest } from '../evidence/bundle-contents.ts';
+import { logKey } from '../evidence/bundle-contents.ts';
+import { BUNDLE_VERSION, type Manifest } from '../evidence/bundle-manifest.ts';
 import { Redactor } from '../evidence/redactor.ts';
 import { type LogRequest, type NodeLoad, ReadError, type Source } from '../evidence/source.ts';
 import { groupOf, KINDS, type Kind } from '../kube/kinds.ts';

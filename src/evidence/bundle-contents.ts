@@ -1,25 +1,7 @@
-import * as z from 'zod';
-import { objectRefSchema } from '../api/common.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { isMap, parseDocuments } from './bundle-documents.ts';
 import { BundleError, type BundleFile, bundleFiles, fileInMemory, textOf } from './bundle-files.ts';
-
-export const BUNDLE_VERSION = 1;
-
-const manifestSchema = z.object({
-  version: z.literal(BUNDLE_VERSION, `this Inquest reads only version ${BUNDLE_VERSION}`).nullish(),
-  capturedAt: z
-    .string()
-    .transform((time) => time.trim().replace(/^(\S+) /, '$1T'))
-    .pipe(z.iso.datetime({ offset: true, error: 'write a time with its zone, such as 2026-03-01T14:30:00Z' }))
-    .nullish(),
-  namespace: z.union([z.string(), z.int().transform(String)]).nullish(),
-  symptom: z.union([z.string(), z.int().transform(String)]).nullish(),
-  target: objectRefSchema.nullish(),
-  /** What all pods request of each node, since other namespaces' pods are not recorded. */
-  nodeLoads: z.record(z.string(), z.object({ pods: z.number(), requests: z.record(z.string(), z.number()) })).nullish(),
-});
-export type Manifest = z.infer<typeof manifestSchema>;
+import { type Manifest, parseManifest } from './bundle-manifest.ts';
 
 export interface BundleContents {
   manifest: Manifest;
@@ -77,13 +59,6 @@ function addObjects(document: unknown, path: string, contents: BundleContents): 
     if (type) contents.lists.push({ ...type, path, empty: items.length === 0 });
     for (const item of items) addObjects(type && isMap(item) ? { ...type, ...item } : item, path, contents);
   }
-}
-
-function parseManifest(document: unknown, path: string): Manifest {
-  const manifest = manifestSchema.safeParse(document ?? {});
-  if (manifest.success) return manifest.data;
-  const [issue] = manifest.error.issues;
-  throw new BundleError(`${path} has an invalid ${issue?.path.join('.') || 'form'}: ${issue?.message}.`);
 }
 
 async function addFile(file: BundleFile, contents: BundleContents): Promise<void> {

@@ -101,6 +101,13 @@ describe('bundle formats', () => {
     expect([(await log(bundle, 'app')).trim(), (await log(bundle, 'app', true)).trim()]).toEqual(['now', 'before']);
   });
 
+  it('takes bundle.yaml as people type it', async () => {
+    const typed = 'Symptom: 500\ntarget: deploy/web\ncaptured_at: 2026-03-01 12:00:00 +0100';
+    const bundle = await openBundle(folder({ ...OURS, 'bundle.yaml': typed }));
+    expect(bundle).toMatchObject({ symptom: '500', target: { kind: 'deploy', name: 'web' } });
+    expect(bundle.source.now().toISOString()).toBe('2026-03-01T11:00:00.000Z');
+  });
+
   const LOGS = dumped('app', '2026-03-01T10:30:00Z up\n') + dumped('proxy', 'Request log error: gone\n');
   it.each([
     [

@@ -55,6 +55,9 @@ async function analyze(path: string | undefined, flags: Flags): Promise<void> {
   const evidence = await (path ? openBundle(path, flags) : openLive(flags));
   const tools = await toolsFor(flags);
   const library = playbookLibrary({ own: flags.playbooks ? await validPlaybooks([flags.playbooks]) : [] }, tools);
+  if (flags.playbook && !library.usable.has(flags.playbook)) {
+    throw new Error(`There is no playbook ${flags.playbook}. See \`inquest playbook list\`.`);
+  }
   const model = flags.model ? modelPort({ config: { name: flags.model, provider: flags.provider } }) : undefined;
   const done = await investigateHere(evidence, specOf(flags.symptom, flags), { library, tools, model });
   await printReport(done.investigation, flags.output);

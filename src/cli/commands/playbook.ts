@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { refText } from '../../api/common.ts';
 import { entriesOf } from '../../api/journal.ts';
+import type { Playbook } from '../../api/playbook.ts';
 import { openBundle } from '../../evidence/bundle.ts';
 import { playbookLibrary } from '../../playbook/library.ts';
 import { oneLine } from '../../report/printable.ts';
@@ -15,11 +16,16 @@ import { problemText, readPlaybookFiles, validPlaybooks } from '../playbook-file
 const EXIT_FAILED = 1;
 
 async function list(flags: LibraryFlags & { output: 'text' | 'json' | 'yaml' }): Promise<void> {
-  const rows = (await installedLibrary(flags)).entries.map(({ playbook, origin, overrides, problems }) => ({
+  const { entries, usable } = await installedLibrary(flags);
+  const stateOf = (playbook: Playbook): string => {
+    if (playbook.spec.disabled) return 'disabled';
+    return usable.get(playbook.metadata.name) === playbook ? 'active' : 'overridden';
+  };
+  const rows = entries.map(({ playbook, origin, overrides, problems }) => ({
     name: playbook.metadata.name,
     origin,
     overrides,
-    state: problems.length > 0 ? 'invalid' : playbook.spec.disabled ? 'disabled' : 'active',
+    state: problems.length > 0 ? 'invalid' : stateOf(playbook),
     description: playbook.spec.description ?? '',
   }));
   if (flags.output !== 'text') return print(await dataText(rows, flags.output));

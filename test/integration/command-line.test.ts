@@ -1,0 +1,106 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+import {
+  builtProgram,
+  cluster,
+  install,
+  investigationsPath,
+  loadRecording,
+  startOperator,
+} from '../support/cluster.ts';
+
+const NAMESPACE = 'cli-shop';
+const DIAGNOSED = { outcome: 'Diagnosed', rootCause: { object: { kind: 'Deployment', name: 'inventory' } } };
+let editor: Awaited<ReturnType<typeof cluster.person>>;
+let release: Awaited<ReturnType<typeof install>>;
+
+async function inquest(args, identity = editor) {
+  const env = { KUBECONFIG: identity.kubeconfig, HOME: cluster.address.folder };
+  const { status, stdout, stderr } = spawnSync(process.execPath, [await builtProgram(), ...args], {
+    env,
+    encoding: 'utf8',
+  });
+  return { code: status, out: stdout, err: stderr };
+}
+
+beforeAll(async () => {
+  await loadRecording(cluster, 'examples/incident', NAMESPACE);
+  release = await install('cli-operator', { namespaces: [NAMESPACE] });
+  editor = await cluster.person('edit', NAMESPACE);
+});
+
+describe('with no operator', () => {
+  it('analyzes a live namespace', async () => {
+    const { code, out } = await inquest(['analyze', '-n', NAMESPACE, '--target', 'deploy/storefront', '-o', 'json']);
+    expect([code, JSON.parse(out).status]).toMatchObject([1, DIAGNOSED]);
+  });
+
+  it('refuses a namespace that does not exist', async () => {
+    expect(await inquest(['analyze', '-n', 'cli-absent'], cluster.admin)).toMatchObject({
+      code: 2,
+      err: expect.stringContaining('cli-absent'),
+    });
+  });
+
+  it('collects a redacted bundle that gives the same answer, and says what it could not read', async () => {
+    const path = join(cluster.address.folder, 'cli.tar.gz');
+    const collected = await inquest(['collect', '--symptom', 'storefront returns 500s', '--out', path]);
+    expect(collected).toMatchObject({ code: 0, err: expect.stringContaining('may not read nodes') });
+    const contents = execFileSync('tar', ['xzOf', path], { encoding: 'utf8' });
+    expect(contents).toMatch(/DATABASE_PASSWORD.*ECONNREFUSED/s);
+    expect(contents).not.toContain('not-a-real-password');
+    expect(JSON.parse((await inquest(['analyze', path, '-o', 'json'])).out).status).toMatchObject(DIAGNOSED);
+  });
+
+  it('doctor says that no operator answers, and leaves nothing behind', async () => {
+    expect(await inquest(['doctor', '--timeout', '300ms'])).toMatchObject({
+      code: 1,
+      out: expect.stringMatching(/fail +Operator/),
+    });
+    expect((await editor.call('GET', investigationsPath(NAMESPACE))).items).toEqual([]);
+  });
+});
+
+describe('with the operator', () => {
+  beforeAll(async () => {
+    await startOperator(release);
+  });
+
+  it('runs an Investigation, then shows, traces and explains it', async () => {
+    const ran = await inquest(['run', 'storefront returns 500s', '--name', 'first', '-o', 'json']);
+    const { status } = JSON.parse(ran.out);
+    expect([ran.code, status]).toMatchObject([1, DIAGNOSED]);
+    expect((await inquest(['show', 'inv/first', '-o', 'markdown'])).out.trim()).toBe(status.summary);
+    expect((await inquest(['trace', 'first'])).out).toContain(`playbook ${status.rootCause.playbook} on`);
+    expect((await inquest(['why', 'first', status.rootCause.statement])).code).toBe(0);
+    expect(await inquest(['why', 'second', 'anything'])).toMatchObject({
+      code: 2,
+      err: `inquest: There is no Investigation second in ${NAMESPACE}.\n`,
+    });
+  });
+
+  it('doctor passes for an editor, and tells a viewer what is lacking', async () => {
+    expect(await inquest(['doctor'])).toMatchObject({
+      code: 0,
+      out: expect.stringMatching(/ok +Operator.*\nok +Reader/),
+    });
+    expect(await inquest(['doctor', '--ask-model'])).toMatchObject({
+      code: 1,
+      out: expect.stringContaining('No model is configured'),
+    });
+    const viewer = await cluster.person('view', NAMESPACE);
+    expect(await inquest(['doctor'], viewer)).toMatchObject({
+      code: 1,
+      out: expect.stringContaining('may not create investigations'),
+    });
+  });
+
+  it('lists an applied copy of a built-in playbook as its override', async () => {
+    const [{ name }] = JSON.parse((await inquest(['playbook', 'list', '-o', 'json'])).out);
+    await editor.apply(JSON.parse((await inquest(['playbook', 'show', name, '-o', 'json'])).out));
+    const { out, err } = await inquest(['playbook', 'list', '--operator-namespace', 'cli-operator']);
+    expect(out).toMatch(new RegExp(`^${name} +own +built-in +active`, 'm'));
+    expect(err).toContain('shared ones are left out');
+  });
+});
