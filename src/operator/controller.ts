@@ -1,5 +1,4 @@
-import type { ResourceEvent } from '@dot-i/k8s-operator';
-import base from '@dot-i/k8s-operator/dist/operator.js';
+import base, { type ResourceEvent } from '@dot-i/k8s-operator';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { GROUP, type Metadata, VERSION } from '../api/common.ts';
 import { INVESTIGATION } from '../kube/inquest-kinds.ts';
@@ -7,8 +6,8 @@ import { startWatch } from './mirror.ts';
 import type { Leader } from './work.ts';
 import { Workers } from './workers.ts';
 
-// The package is CommonJS, so its class is the `default` of what Node imports by default.
-const Operator = (base as unknown as { default: typeof base }).default;
+// The package is CommonJS: as its default export Node gives the whole module, and Vitest gives the class.
+const Operator = (base as { default?: typeof base }).default ?? base;
 
 /**
  * The Investigation controller, for one term as leader. The base class's own watch ends the process on any error and

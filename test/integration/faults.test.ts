@@ -171,6 +171,20 @@ test('rights that are revoked during a run', async () => {
   expect(status.summary).toContain(user);
 });
 
+test('a namespace that is deleted during a run', async () => {
+  const operator = await leader(release);
+  const { reached, release: resume } = operator.proxy.hold(isPodList);
+  const investigation = await create(QUESTION, doomed);
+  await reached;
+  await admin.delete(KINDS.Namespace, undefined, doomed);
+  // Deletion waits for the pods, which no kubelet here will end.
+  await cluster.admin.call('DELETE', `/api/v1/namespaces/${doomed}/pods`, { gracePeriodSeconds: 0 });
+  resume();
+  await until('its deletion', async () => (await cluster.admin.request('GET', pathTo(investigation))).status === 404);
+  await expectOneResult(await create());
+  expect(await metric(operator, 'controller_runtime_active_workers')).toBe(0);
+});
+
 test('an API server restart during a run, with etcd compacted meanwhile', async () => {
   const { proxy } = await leader(release);
   const { reached, release: resume } = proxy.hold(isPodList);
@@ -184,16 +198,4 @@ test('an API server restart during a run, with etcd compacted meanwhile', async 
     expect((await etcd('compaction', { revision: header.revision })).ok).toBe(true);
   });
   await expectOneResult(...before, await create());
-});
-
-test('a namespace that is deleted during a run', async () => {
-  const operator = await leader(release);
-  const { reached, release: resume } = operator.proxy.hold(isPodList);
-  const investigation = await create(QUESTION, doomed);
-  await reached;
-  await admin.delete(KINDS.Namespace, undefined, doomed);
-  resume();
-  await until('its deletion', async () => (await cluster.admin.request('GET', pathTo(investigation))).status === 404);
-  await expectOneResult(await create());
-  expect(await metric(operator, 'controller_runtime_active_workers')).toBe(0);
 });
