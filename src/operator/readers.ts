@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { clusterSource } from '../evidence/cluster-source.ts';
@@ -40,6 +41,7 @@ class RoutedClient extends KubeClient {
 }
 
 function untilAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (signal) setMaxListeners(Number.POSITIVE_INFINITY, signal);
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal?.reason);
     signal?.addEventListener('abort', abort);

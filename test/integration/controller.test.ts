@@ -120,7 +120,7 @@ test('an InquestConfig and its Secret reach the next run, which deleting the Inv
 
   const investigation = await create({ ...QUESTION, mode: 'Agent' });
   const request = await until('the model request', () => model.requests[0], 20_000);
-  expect(request.headers['x-api-key']).toBe('test-key');
+  expect(request.headers.authorization).toBe('Bearer test-key');
   await cluster.admin.call('DELETE', pathTo(investigation));
   await until('the cancellation', () => !request.open, 10_000);
   expect(model.requests).toHaveLength(1);

@@ -178,7 +178,7 @@ test('a namespace that is deleted during a run', async () => {
   await reached;
   await admin.delete(KINDS.Namespace, undefined, doomed);
   // Deletion waits for the pods, which no kubelet here will end.
-  await cluster.admin.call('DELETE', `/api/v1/namespaces/${doomed}/pods`, { gracePeriodSeconds: 0 });
+  await cluster.admin.call('DELETE', `/api/v1/namespaces/${doomed}/pods?gracePeriodSeconds=0`);
   resume();
   await until('its deletion', async () => (await cluster.admin.request('GET', pathTo(investigation))).status === 404);
   await expectOneResult(await create());
