@@ -13,7 +13,8 @@ export function warn(text: string): void {
 }
 
 export async function dataText(data: unknown, format: 'json' | 'yaml'): Promise<string> {
-  return format === 'json' ? JSON.stringify(data, undefined, 2) : (await import('yaml')).stringify(data);
+  // The library is CommonJS, so once bundled it has only a default export.
+  return format === 'json' ? JSON.stringify(data, undefined, 2) : (await import('yaml')).default.stringify(data);
 }
 
 /** Columns as kubectl prints them. The first row is the heading. */

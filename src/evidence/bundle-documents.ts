@@ -1,8 +1,5 @@
 import { BUNDLE_LIMITS, BundleError } from './bundle-files.ts';
 
-/** YAML is parsed some fifty times more slowly than JSON. */
-const MAX_YAML_CHARACTERS = 32 * 1024 * 1024;
-
 export function isMap(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -24,26 +21,12 @@ function jsonDocuments(text: string, path: string): unknown[] {
   }
 }
 
-async function yamlDocuments(text: string, path: string): Promise<unknown[]> {
-  if (text.length > MAX_YAML_CHARACTERS) throw new BundleError(`${path} is over 32 MiB of YAML; save it as JSON.`);
-  const { parseAllDocuments } = await import('yaml');
-  return parseAllDocuments(text, { merge: true, logLevel: 'error' }).map((document) => {
-    const [error] = document.errors;
-    if (error) throw new BundleError(`${path} is not valid YAML: ${error.message.split('\n')[0]?.replace(/:$/, '')}.`);
-    try {
-      return document.toJS();
-    } catch (cause) {
-      throw new BundleError(`${path} is not valid YAML: ${(cause as Error).message}.`);
-    }
-  });
-}
-
 /** The documents of a JSON or YAML file. Empty ones are left out. */
 export async function parseDocuments(text: string, path: string): Promise<unknown[]> {
   if (text.includes('\0')) throw new BundleError(`${path} is not UTF-8 text; save it as UTF-8.`);
   if (text.trim() === '') return [];
   const json = /\.json$/i.test(path) || (!/\.ya?ml$/i.test(path) && /^\s*[[{]/.test(text));
-  const documents = json ? jsonDocuments(text, path) : await yamlDocuments(text, path);
+  const documents = json ? jsonDocuments(text, path) : (await import('./bundle-yaml.ts')).yamlDocuments(text, path);
   if (nestsDeeper(documents, BUNDLE_LIMITS.depth + 1)) {
     throw new BundleError(`${path} is nested more than ${BUNDLE_LIMITS.depth} levels deep.`);
   }

@@ -1,7 +1,7 @@
 import { createReadStream, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, posix, relative, sep } from 'node:path';
 
-const MIB = 1024 * 1024;
+export const MIB = 1024 * 1024;
 export const BUNDLE_LIMITS = { files: 50_000, archiveBytes: 1024 * MIB, documentBytes: 128 * MIB, depth: 100 };
 
 /** What is wrong with a bundle, in one sentence. */
@@ -49,7 +49,7 @@ export function refuseEscape(entry: string, destination: string): void {
   }
 }
 
-function refuseTooMany(entries: number): void {
+export function refuseTooMany(entries: number): void {
   if (entries > BUNDLE_LIMITS.files) throw new BundleError(`The bundle has more than ${BUNDLE_LIMITS.files} files.`);
 }
 
@@ -71,33 +71,6 @@ function folderFiles(root: string): BundleFile[] {
   return files;
 }
 
-/** Nothing is unpacked to disk. */
-async function archiveFiles(location: string): Promise<BundleFile[]> {
-  const [{ extract }, { createGunzip }] = await Promise.all([import('tar-stream'), import('node:zlib')]);
-  const archive = extract();
-  const fail = (error: Error): void => void archive.destroy(error);
-  createReadStream(location).on('error', fail).pipe(createGunzip()).on('error', fail).pipe(archive);
-  const files: BundleFile[] = [];
-  let [entries, total] = [0, 0];
-  for await (const entry of archive) {
-    const { name, type, linkname, size = 0 } = entry.header;
-    refuseTooMany(++entries);
-    refuseEscape(name, name);
-    if (linkname) refuseEscape(name, linkname.startsWith('/') ? linkname : posix.join(posix.dirname(name), linkname));
-    total += size;
-    if (total > BUNDLE_LIMITS.archiveBytes) {
-      throw new BundleError(
-        `${location} holds more than ${BUNDLE_LIMITS.archiveBytes / MIB} MiB; unpack it, and name the folder.`,
-      );
-    }
-    const parts: Uint8Array[] = [];
-    for await (const part of entry) parts.push(part as Uint8Array);
-    const path = posix.normalize(name);
-    if (type === 'file' && !/(?:^|\/)\./.test(path)) files.push(fileInMemory(path, Buffer.concat(parts)));
-  }
-  return files;
-}
-
 /** The files of a folder or a .tar.gz, by path. Any other file stands for itself. */
 export async function bundleFiles(location: string): Promise<{ files: BundleFile[]; single: boolean }> {
   try {
@@ -109,7 +82,9 @@ export async function bundleFiles(location: string): Promise<{ files: BundleFile
     if (!stats.isDirectory() && !isArchive(location)) {
       return { files: [fileOnDisk(basename(location), location)], single: true };
     }
-    const files = stats.isDirectory() ? folderFiles(realpathSync(location)) : await archiveFiles(location);
+    const files = stats.isDirectory()
+      ? folderFiles(realpathSync(location))
+      : await (await import('./bundle-archive.ts')).archiveFiles(location);
     return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), single: false };
   } catch (error) {
     if (error instanceof BundleError) throw error;
