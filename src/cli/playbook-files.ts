@@ -45,7 +45,7 @@ function withoutNulls(document: unknown): unknown {
 
 /** Manifests of other kinds are passed over, so that a whole deployment folder can be checked. */
 async function manifestsIn(file: string): Promise<unknown[]> {
-  const documents = await parseDocuments(new TextDecoder().decode(readFileSync(file)), file);
+  const documents = await parseDocuments(new TextDecoder().decode(readFileSync(file)), file, { uniqueKeys: true });
   return documents
     .flatMap((document) => (isMap(document) && document.kind === 'List' ? document.items : document))
     .filter((document) => isMap(document) && /^playbook$/i.test(String(document.kind ?? 'Playbook')))

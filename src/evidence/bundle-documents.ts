@@ -21,12 +21,14 @@ function jsonDocuments(text: string, path: string): unknown[] {
   }
 }
 
-/** The documents of a JSON or YAML file. Empty ones are left out. */
-export async function parseDocuments(text: string, path: string): Promise<unknown[]> {
+/** The documents of a JSON or YAML file. Empty ones are left out. Collectors repeat keys; the last one counts. */
+export async function parseDocuments(text: string, path: string, { uniqueKeys = false } = {}): Promise<unknown[]> {
   if (text.includes('\0')) throw new BundleError(`${path} is not UTF-8 text; save it as UTF-8.`);
   if (text.trim() === '') return [];
   const json = /\.json$/i.test(path) || (!/\.ya?ml$/i.test(path) && /^\s*[[{]/.test(text));
-  const documents = json ? jsonDocuments(text, path) : (await import('./bundle-yaml.ts')).yamlDocuments(text, path);
+  const documents = json
+    ? jsonDocuments(text, path)
+    : (await import('./bundle-yaml.ts')).yamlDocuments(text, path, uniqueKeys);
   if (nestsDeeper(documents, BUNDLE_LIMITS.depth + 1)) {
     throw new BundleError(`${path} is nested more than ${BUNDLE_LIMITS.depth} levels deep.`);
   }
