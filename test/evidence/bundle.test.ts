@@ -137,7 +137,7 @@ describe('bundle formats', () => {
       'sb/cluster-resources/pods/bank.json': podList(pod('teller', 'bank')),
       'sb/cluster-resources/jobs/shop.json': NO_JOBS,
       'sb/cluster-resources/pods/logs/shop/web/app-previous.log': 'before',
-      'sb/cluster-resources/custom-resources/shop.yaml': '- {a: 1, a: 2}',
+      'sb/cluster-resources/custom-resources/shop.yaml': '- ***HIDDEN***:80: a\n  ***HIDDEN***:80: b',
       'sb/other-collector/output.json': 'not JSON',
     });
     await expect(openBundle(path)).rejects.toThrow('choose one with -n: bank, shop.');
