@@ -14,7 +14,10 @@ export function burstRow(namespaceCount: number, each: number): Row {
     const floors = new Map<string, () => Promise<void>>();
     for (let index = 0; index < namespaceCount; index++) {
       const namespace = await generateNamespace(cluster, `busy-${index}`, SIZE);
-      floors.set(namespace, await floorOf(client, (await stopwatch.investigate(namespace, QUESTION)).investigation));
+      floors.set(
+        namespace,
+        await floorOf(client, await stopwatch.settled(await stopwatch.investigate(namespace, QUESTION))),
+      );
     }
     const quiet = await generateNamespace(cluster, 'quiet', SIZE);
     const all = [...floors].flatMap((entry) => Array.from({ length: each }, () => entry));

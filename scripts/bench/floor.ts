@@ -10,10 +10,8 @@ import { INVESTIGATION, TRANSCRIPT } from '../../src/kube/inquest-kinds.ts';
 import type { ObjectMeta } from '../../src/kube/objects.ts';
 import { withQuery } from '../../src/kube/paths.ts';
 import type { KubeRequest } from '../../src/kube/send.ts';
-import { isSettled } from '../../src/operator/marks.ts';
 import { playbookLibrary } from '../../src/playbook/library.ts';
 import { READ_TOOLS } from '../../src/tools/read-tools.ts';
-import { until } from '../cluster/run.ts';
 
 class RecordingClient extends KubeClient {
   readonly paths = new Set<string>();
@@ -39,10 +37,7 @@ async function readsOf(client: KubeClient, { status: _status, ...investigation }
  * no watch. Its create is a dry run and its statuses go to `sample`, so that the operator has nothing to do.
  */
 export async function floorOf(client: KubeClient, sample: Investigation): Promise<() => Promise<void>> {
-  const { namespace, name } = sample.metadata;
-  await until('the sample to settle', async () =>
-    isSettled((await client.get<Investigation>(INVESTIGATION, namespace, name)).metadata),
-  );
+  const { namespace } = sample.metadata;
   const reads = await readsOf(client, sample);
   const [{ metadata, spec }] = (await listTranscripts(client, sample)) as [Transcript];
   const read = (paths: string[]): Promise<unknown> =>

@@ -3,10 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Metadata } from '../../src/api/common.ts';
 import type { Investigation } from '../../src/api/investigation.ts';
 import { listTranscripts } from '../../src/investigation/transcript.ts';
-import { INVESTIGATION } from '../../src/kube/inquest-kinds.ts';
-import { isSettled } from '../../src/operator/marks.ts';
 import type { Cluster } from '../cluster/cluster.ts';
-import { until } from '../cluster/run.ts';
 import { assertRight, type Measure, type Row, residentMemory, type Throwaway } from './row.ts';
 import { generateNamespace, QUESTION } from './workloads.ts';
 
@@ -22,12 +19,8 @@ async function etcd<Answer>(cluster: Cluster, path: string, body: object): Promi
 /** Copies a finished Investigation and its Transcripts straight into etcd. */
 async function multiply({ cluster, client }: Throwaway, sample: Investigation, copies: number): Promise<void> {
   const { namespace, name, uid = '' } = sample.metadata;
-  const settled = await until('the sample to settle', async () => {
-    const latest = await client.get<Investigation>(INVESTIGATION, namespace, name);
-    return isSettled(latest.metadata) ? latest : undefined;
-  });
   const originals = [
-    { ...settled, metadata: { ...settled.metadata, labels: {} } },
+    { ...sample, metadata: { ...sample.metadata, labels: {} } },
     ...(await listTranscripts(client, sample)),
   ];
   const template = JSON.stringify(originals, (key, value) => (key === 'resourceVersion' ? undefined : value));
@@ -54,10 +47,10 @@ export function historyRow(finished: number): Row {
   return async (bench): Promise<Measure[]> => {
     const { cluster, stopwatch } = bench;
     const namespace = await generateNamespace(cluster, 'bench', { services: 4, podsEach: 1 });
-    const sample = await stopwatch.investigate(namespace, QUESTION);
+    const sample = await stopwatch.settled(await stopwatch.investigate(namespace, QUESTION));
     let started = 0;
     const operator = await bench.restartOperator(async () => {
-      if (finished > 0) await multiply(bench, sample.investigation, finished);
+      if (finished > 0) await multiply(bench, sample, finished);
       started = performance.now();
     });
     const readyMs = performance.now() - started;

@@ -22,7 +22,7 @@ export async function latency(
 ): Promise<Measure[]> {
   const first = await stopwatch.investigate(namespace, spec);
   check(first);
-  const floor = await floorOf(client, first.investigation);
+  const floor = await floorOf(client, await stopwatch.settled(first));
   await floor();
   const ours: number[] = [];
   const floors: number[] = [];

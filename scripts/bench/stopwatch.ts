@@ -3,6 +3,8 @@ import type { Investigation, InvestigationSpec } from '../../src/api/investigati
 import type { KubeClient } from '../../src/kube/client.ts';
 import { INVESTIGATION } from '../../src/kube/inquest-kinds.ts';
 import { pathOf } from '../../src/kube/paths.ts';
+import { isSettled } from '../../src/operator/marks.ts';
+import { until } from '../cluster/run.ts';
 
 const LABEL = 'inquest.dev/bench';
 const WATCH_MS = 30 * 60_000;
@@ -50,6 +52,14 @@ export class Stopwatch {
 
   async investigate(namespace: string, spec: InvestigationSpec): Promise<Timed> {
     return (await this.begin(namespace, spec))();
+  }
+
+  /** The Investigation, once the operator has made its last write. */
+  settled({ investigation: { metadata } }: Timed): Promise<Investigation> {
+    return until(`${metadata.name} to settle`, async () => {
+      const latest = await this.client.get<Investigation>(INVESTIGATION, metadata.namespace, metadata.name);
+      return isSettled(latest.metadata) ? latest : undefined;
+    });
   }
 
   /** Deletes the Investigations that it made. */

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { loadKube } from '../../src/kube/config.ts';
 import { startControlPlane } from '../cluster/control-plane.ts';
 import { type OperatorProcess, spawnOperator } from '../cluster/operator-process.ts';
@@ -6,6 +7,9 @@ import { installRelease } from '../cluster/release.ts';
 import { until } from '../cluster/run.ts';
 import type { Measure, Row, Throwaway } from './row.ts';
 import { Stopwatch } from './stopwatch.ts';
+
+/** For this long after a CRD is established, the API server delays each create by two seconds. */
+const NEW_CRD_MS = 5000;
 
 /** Only Linux keeps a process's peak. */
 function peakMemory({ child }: OperatorProcess): Measure[] {
@@ -19,6 +23,7 @@ function peakMemory({ child }: OperatorProcess): Measure[] {
 export async function onThrowaway(row: Row): Promise<Measure[]> {
   const { cluster, stop } = await startControlPlane();
   const release = await installRelease(cluster, 'inquest');
+  await sleep(NEW_CRD_MS);
   const { client } = loadKube({ kubeconfig: cluster.admin.kubeconfig });
   const bench: Throwaway = {
     cluster,
