@@ -42,6 +42,262 @@ spec:
                   description: What people call this cluster.
                   type: string
                   maxLength: 200
+                model:
+                  description: The model for the agent. Without one, only playbooks run.
+                  type: object
+                  properties:
+                    provider:
+                      description: Who serves the model. The default is anthropic. Use openai for any Chat Completions server.
+                      type: string
+                      enum:
+                        - anthropic
+                        - bedrock
+                        - vertex
+                        - openai
+                    name:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      description: The model, as the provider names it.
+                    reviewer:
+                      description: The model that reviews conclusions. The default is the same.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                    disabled:
+                      description: Stops all use of the model, in runs under way too.
+                      type: boolean
+                    baseUrl:
+                      description: The address, if not the provider's own.
+                      type: string
+                      maxLength: 2000
+                      pattern: ^https?:\/\/
+                    apiKeySecret:
+                      description: Where the API key is. Bedrock and Vertex use workload identity instead.
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: The name of a Secret in the operator's namespace.
+                        key:
+                          description: The key in it. The default is apiKey.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                      required:
+                        - name
+                    region:
+                      description: "Bedrock and Vertex: the region."
+                      type: string
+                      maxLength: 63
+                    project:
+                      description: "Vertex: the Google Cloud project."
+                      type: string
+                      maxLength: 253
+                    maxOutputTokens:
+                      description: The output allowance of a turn. The default is 4096.
+                      type: integer
+                      minimum: 16
+                      maximum: 64000
+                    strictTools:
+                      description: Has the provider enforce the schemas of conclusions. The default is true at Anthropic's and OpenAI's own address.
+                      type: boolean
+                    prices:
+                      description: Prices by model name. Other models are unpriced.
+                      type: object
+                      additionalProperties:
+                        type: object
+                        properties:
+                          input:
+                            type: number
+                            minimum: 0
+                            description: US dollars for a million input tokens.
+                          output:
+                            type: number
+                            minimum: 0
+                            description: US dollars for a million output tokens.
+                          cacheRead:
+                            description: For a million tokens read from the cache. The default is the input price.
+                            type: number
+                            minimum: 0
+                          cacheWrite:
+                            description: For a million tokens written to it. The default is 1.25 times the input price.
+                            type: number
+                            minimum: 0
+                        required:
+                          - input
+                          - output
+                    limits:
+                      description: The budgets of one run.
+                      type: object
+                      properties:
+                        turns:
+                          description: Model turns before the agent must conclude. The default is 8.
+                          type: integer
+                          minimum: 1
+                          maximum: 50
+                        toolCalls:
+                          description: Tool calls before it must conclude. The default is 40.
+                          type: integer
+                          minimum: 0
+                          maximum: 200
+                        resultCharacters:
+                          description: Characters of one tool result that the model sees at once. The default is 6000.
+                          type: integer
+                          minimum: 500
+                          maximum: 50000
+                        carriedCharacters:
+                          description: Characters each of evidence and of conversation carried into a follow-up. The default is 24000.
+                          type: integer
+                          minimum: 1000
+                          maximum: 200000
+                        cost:
+                          description: US dollars that one run may cost. The default is 2.
+                          type: number
+                          minimum: 0.001
+                        timeout:
+                          description: How long one attempt may take. The default is 15m.
+                          type: string
+                          maxLength: 20
+                          pattern: ^([0-9]+(ms|s|m|h|d))+$
+                    caps:
+                      description: Caps over a rolling 24 hours.
+                      type: object
+                      properties:
+                        namespace:
+                          description: Automatic runs in one namespace.
+                          type: object
+                          properties:
+                            runs:
+                              description: Runs that may use the model. 0 is unlimited. The default is 50.
+                              type: integer
+                              minimum: 0
+                            cost:
+                              description: US dollars that they may cost. 0, the default, is unlimited.
+                              type: number
+                              minimum: 0
+                        rule:
+                          description: Automatic runs for one alert rule in one namespace.
+                          type: object
+                          properties:
+                            runs:
+                              description: Runs that may use the model. 0 is unlimited. The default is 10.
+                              type: integer
+                              minimum: 0
+                            cost:
+                              description: US dollars that they may cost. 0, the default, is unlimited.
+                              type: number
+                              minimum: 0
+                        manualRuns:
+                          description: Runs and questions that people start in one namespace. 0 is unlimited. The default is 500.
+                          type: integer
+                          minimum: 0
+                  required:
+                    - name
+                sources:
+                  description: Where metrics and stored logs are.
+                  type: object
+                  properties:
+                    prometheus:
+                      description: Prometheus, or a store with its query API.
+                      type: object
+                      properties:
+                        url:
+                          type: string
+                          maxLength: 2048
+                          pattern: ^https?:\/\/[^\s@?#]+$
+                          description: Its base address, without credentials.
+                        secret:
+                          description: A Secret in the operator's namespace with the key `token`, or `username` and `password`.
+                          type: string
+                          maxLength: 253
+                        tenant:
+                          description: Sent as X-Scope-OrgID, for Mimir, Cortex and Loki.
+                          type: string
+                          maxLength: 150
+                          pattern: ^[\w!.*'()-]+$
+                        namespaceLabel:
+                          description: The label that holds the namespace. The default is namespace.
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-zA-Z_][a-zA-Z0-9_]*$
+                        matchLabels:
+                          description: Labels forced into every selector, such as the cluster in a shared store.
+                          type: object
+                          additionalProperties:
+                            type: string
+                            maxLength: 253
+                        timeout:
+                          description: How long one request may take. The default is 5s.
+                          type: string
+                          maxLength: 20
+                          pattern: ^([0-9]+(ms|s|m|h|d))+$
+                        queries:
+                          description: Queries that replace the default ones of their signal.
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              signal:
+                                type: string
+                                enum:
+                                  - latency
+                                  - errors
+                                  - traffic
+                                  - cpu
+                                  - throttling
+                                  - memory
+                                  - retransmits
+                                description: What the query measures.
+                              query:
+                                type: string
+                                minLength: 1
+                                maxLength: 4096
+                                description: PromQL. `$node` stands for the nodes that run its pods.
+                            required:
+                              - signal
+                              - query
+                      required:
+                        - url
+                    loki:
+                      description: Loki, for the logs of pods that are gone.
+                      type: object
+                      properties:
+                        url:
+                          type: string
+                          maxLength: 2048
+                          pattern: ^https?:\/\/[^\s@?#]+$
+                          description: Its base address, without credentials.
+                        secret:
+                          description: A Secret in the operator's namespace with the key `token`, or `username` and `password`.
+                          type: string
+                          maxLength: 253
+                        tenant:
+                          description: Sent as X-Scope-OrgID, for Mimir, Cortex and Loki.
+                          type: string
+                          maxLength: 150
+                          pattern: ^[\w!.*'()-]+$
+                        namespaceLabel:
+                          description: The label that holds the namespace. The default is namespace.
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-zA-Z_][a-zA-Z0-9_]*$
+                        matchLabels:
+                          description: Labels forced into every selector, such as the cluster in a shared store.
+                          type: object
+                          additionalProperties:
+                            type: string
+                            maxLength: 253
+                        timeout:
+                          description: How long one request may take. The default is 5s.
+                          type: string
+                          maxLength: 20
+                          pattern: ^([0-9]+(ms|s|m|h|d))+$
+                      required:
+                        - url
                 concurrency:
                   description: How many investigations run at once.
                   type: object

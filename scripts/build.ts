@@ -1,9 +1,10 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { embedPlaybooks } from './embed-playbooks.ts';
+import { licenceNotices } from './licence-notices.ts';
 
 rmSync('dist', { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: { inquest: 'src/cli/main.ts' },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
@@ -17,4 +18,7 @@ await build({
   banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
   plugins: [embedPlaybooks],
   logLevel: 'warning',
+  metafile: true,
+  legalComments: 'none',
 });
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(metafile));

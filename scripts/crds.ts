@@ -5,6 +5,7 @@ import { stringify } from 'yaml';
 import { CUSTOM_KINDS } from '../src/api/crd-kinds.ts';
 import { crdOf, kindName, pluralOf } from './generate/crd.ts';
 import { referencePage } from './generate/reference-page.ts';
+import { valuesJsonSchema } from './generate/values-schema.ts';
 
 const CRD_FOLDERS = ['crds', 'charts/inquest/files/crds'];
 const SURVIVES_UNINSTALL = { 'helm.sh/resource-policy': 'keep', 'argocd.argoproj.io/sync-options': 'Delete=false' };
@@ -13,7 +14,7 @@ function manifest(crd: object): string {
   return `# Generated from src/api by \`npm run crds\`.\n${stringify(crd, { lineWidth: 0, aliasDuplicateObjects: false, version: '1.1' })}`;
 }
 
-const files = new Map<string, string>();
+const files = new Map([['charts/inquest/values.schema.json', valuesJsonSchema()]]);
 for (const kind of CUSTOM_KINDS) {
   files.set(`crds/${pluralOf(kind)}.yaml`, manifest(crdOf(kind)));
   files.set(`charts/inquest/files/crds/${pluralOf(kind)}.yaml`, manifest(crdOf(kind, SURVIVES_UNINSTALL)));

@@ -46,7 +46,8 @@ spec:
             - name: POD_NAME
               valueFrom: { fieldRef: { fieldPath: metadata.name } }
             - { name: INQUEST_NAMESPACE, value: {{ quote .Release.Namespace }} }
-            - { name: INQUEST_CONFIG, value: {{ toJson .Values.config | quote }} }
+            {{- /* The kubelet would expand $(NAME) and $$, so a dollar is written as JSON's escape. */}}
+            - { name: INQUEST_CONFIG, value: {{ toJson .Values.config | replace "$" "\\u0024" | quote }} }
             - { name: INQUEST_READER_ROLE, value: {{ $name }}-reader }
             - { name: INQUEST_CLUSTER_READER, value: {{ ternary "system:serviceaccount:inquest-readers:cluster.wide" "" .Values.clusterReader.enabled | quote }} }
             - { name: INQUEST_ALLOW_SYSTEM_NAMESPACES, value: {{ join "," $system | quote }} }

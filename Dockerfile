@@ -1,0 +1,21 @@
+ARG NODE_IMAGE=node:24-slim
+
+FROM ${NODE_IMAGE} AS build
+WORKDIR /build
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts --no-audit --no-fund
+COPY tsconfig.json ./
+COPY scripts scripts
+COPY playbooks playbooks
+COPY src src
+RUN npm run build
+
+FROM ${NODE_IMAGE}
+WORKDIR /app
+COPY package.json LICENSE ./
+COPY --from=build /build/dist dist
+ENV NODE_ENV=production
+# A number, so that the kubelet can verify runAsNonRoot.
+USER 1000:1000
+EXPOSE 8080
+ENTRYPOINT ["node", "/app/dist/inquest.js"]

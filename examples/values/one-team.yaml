@@ -1,0 +1,4 @@
+# Serves two namespaces, and reads nothing outside them.
+namespaces: [shop, payments]
+clusterReader:
+  enabled: false
