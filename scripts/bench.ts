@@ -5,6 +5,7 @@ import { burstRow } from './bench/burst.ts';
 import { historyRow } from './bench/history.ts';
 import { latency, latencyRow } from './bench/latency.ts';
 import type { Measure, Row } from './bench/row.ts';
+import { soakRow } from './bench/soak.ts';
 import { Stopwatch, type Timed } from './bench/stopwatch.ts';
 import { onThrowaway } from './bench/throwaway.ts';
 import { buildProgram } from './cluster/operator-process.ts';
@@ -17,6 +18,7 @@ const ROWS: Record<string, Row> = {
   burst: burstRow(100, 10),
   idle: historyRow(0),
   history: historyRow(10_000),
+  soak: soakRow(20),
 };
 
 interface Flags {

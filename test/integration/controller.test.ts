@@ -182,3 +182,14 @@ test('a standby is ready, does nothing, and takes over when the leader stops', a
   await first.stop();
   expect((await settled(await create())).status.claimedBy).toBe('second');
 });
+
+test('two releases with disjoint namespaces lead side by side, each in its own', async () => {
+  const theirs = await brokenNamespace('ctl-c');
+  await leader(release, { POD_NAME: 'ours' });
+  await leader(await install('ctl-second', { namespaces: [theirs] }), { POD_NAME: 'theirs' });
+  const done = await Promise.all([namespace, theirs].map((where) => investigate(where, QUESTION)));
+  expect(done.map(({ status }) => `${status.claimedBy} ${status.outcome}`)).toEqual([
+    'ours Diagnosed',
+    'theirs Diagnosed',
+  ]);
+});

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { KINDS } from '../../src/kube/kinds.ts';
 import { cluster, createInvestigation, install, restartApiServer, until } from '../support/cluster.ts';
 import {
@@ -198,4 +198,23 @@ test('an API server restart during a run, with etcd compacted meanwhile', async 
     expect((await etcd('compaction', { revision: header.revision })).ok).toBe(true);
   });
   await expectOneResult(...before, await create());
+});
+
+test('kill -9 during a model request repeats that request, and nothing before it', async () => {
+  const model = await silentServer();
+  const config = { model: { name: 'silent', baseUrl: model.url } };
+  const env = { INQUEST_CONFIG: JSON.stringify(config), ANTHROPIC_API_KEY: 'test-key', POD_NAME: 'restarting' };
+  const first = await leader(release, env);
+  const investigation = await create({ ...QUESTION, mode: 'Agent' });
+  onTestFinished(() => cluster.admin.call('DELETE', pathTo(investigation)));
+  await until('the request', () => model.requests.length === 1);
+  await first.stop('SIGKILL');
+  await leader(release, env);
+  await until('the request again', () => model.requests.length === 2);
+  expect(await entryKinds(investigation, 'input', 'walks', 'request')).toEqual([
+    'input',
+    'walks',
+    'request',
+    'request',
+  ]);
 });
