@@ -73,7 +73,7 @@ spec:
                       maxLength: 2000
                       pattern: ^https?:\/\/
                     apiKeySecret:
-                      description: Where the API key is. Bedrock and Vertex use workload identity instead.
+                      description: Where the API key is. Without one, Bedrock and Vertex use workload identity.
                       type: object
                       properties:
                         name:
@@ -102,7 +102,7 @@ spec:
                       minimum: 16
                       maximum: 64000
                     strictTools:
-                      description: Has the provider enforce the schemas of conclusions. The default is true at Anthropic's and OpenAI's own address.
+                      description: Has the provider enforce the schemas of conclusions. The default is true at Anthropic, OpenAI and Azure.
                       type: boolean
                     prices:
                       description: Prices by model name. Other models are unpriced.
@@ -256,7 +256,7 @@ spec:
                                 type: string
                                 minLength: 1
                                 maxLength: 4096
-                                description: PromQL. `$node` stands for the nodes that run its pods.
+                                description: PromQL. `$range` stands for the rate window, and `$node` for the nodes of the pods.
                             required:
                               - signal
                               - query

@@ -42,6 +42,8 @@ describe.each(['default', 'listed'])('in the %s install', (mode) => {
     const reader = readerOf(releases[mode], own);
     expect(await code(reader, 'GET', core(own, 'pods'))).toBe(200);
     expect(await code(reader, 'GET', core('access-other', 'pods'))).toBe(403);
+    expect(await code(reader, 'GET', `/api/v1/namespaces/${own}`)).toBe(200);
+    expect(await code(reader, 'GET', '/api/v1/namespaces/access-other')).toBe(403);
     expect(await code(reader, 'GET', '/api/v1/pods')).toBe(403);
     expect(await code(reader, 'GET', '/api/v1/nodes')).toBe(403);
   });
@@ -136,10 +138,9 @@ describe('a binding by the operator', () => {
 test('with listed namespaces the operator cannot bind, or touch another namespace', async () => {
   const { operator } = releases.listed;
   const own = binding([readerSubject('access-listed')], 'access-inquest-reader', 'second');
-  expect(await code(operator, 'GET', '/api/v1/namespaces/access-listed')).toBe(200);
+  expect(await code(operator, 'GET', investigationsPath('access-listed'))).toBe(200);
   expect(await code(operator, 'POST', bindings('access-listed'), own)).toBe(403);
   expect(await code(operator, 'GET', investigationsPath('access-default'))).toBe(403);
-  expect(await code(operator, 'GET', '/api/v1/namespaces/access-default')).toBe(403);
   expect(await code(readerOf(releases.listed, 'access-default'), 'GET', core('access-default', 'pods'))).toBe(403);
 });
 

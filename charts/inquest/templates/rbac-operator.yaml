@@ -33,10 +33,6 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [create]
-  # For the label that keeps a namespace from the model. Bound in one namespace, it reads only that one.
-  - apiGroups: [""]
-    resources: [namespaces]
-    verbs: [get]
   {{- if not .Values.namespaces }}
   # The admission policy pins what such a binding may say.
   - apiGroups: [rbac.authorization.k8s.io]

@@ -15,6 +15,10 @@ rules:
   - apiGroups: [""]
     resources: [pods, pods/log, events, services, configmaps, serviceaccounts, persistentvolumeclaims, resourcequotas, limitranges]
     verbs: [get, list]
+  # For the label that keeps a namespace from the model. Bound in one namespace, it reads only that one.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get]
   - apiGroups: [apps]
     resources: [deployments, replicasets, statefulsets, daemonsets, controllerrevisions]
     verbs: [get, list]
