@@ -59,7 +59,7 @@ rules:
 ---
 {{ include "inquest.binding" (list . "ClusterRole" "config" "" $home $name) }}
 ---
-# In its own namespace: credentials, the leader's Lease, spending, and the playbooks that serve all.
+# In its own namespace: credentials, the leader's Lease, and the playbooks that serve all.
 {{ include "inquest.rbac" (list . "Role" "home" $home) }}
 rules:
   - apiGroups: [""]
@@ -68,9 +68,6 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update]
-  - apiGroups: [""]
-    resources: [configmaps]
-    verbs: [get, list, create, update]
   - apiGroups: [inquest.dev]
     resources: [playbooks]
     verbs: [get, list, watch]
