@@ -1,0 +1,173 @@
+import { type Address, addressesInLog, hostsWithPorts, isIp, type Place, placeOf } from './addresses.ts';
+import { recentEdits } from './changes.ts';
+import { append, type Inventory, unique } from './inventory.ts';
+import { isTrouble } from './log-level.ts';
+import { denial } from './network-policies.ts';
+import type { LogFacts } from './schema/basics.ts';
+import type { ServiceFacts } from './schema/surroundings.ts';
+import type { CallFacts } from './schema/workload.ts';
+import type { Member, Service } from './services.ts';
+import { type ConfiguredAddress, configuredAddresses } from './settings.ts';
+import { refOf } from './sheets.ts';
+import { mostSimilar } from './similar.ts';
+
+const MAX_ERROR_TEXT = 2000;
+
+interface Network {
+  inventory: Inventory;
+  services: Map<string, ServiceFacts>;
+  members: Map<string, Member>;
+  /** The Service behind each ClusterIP and pod address. */
+  byIp: Map<string, string>;
+}
+
+interface Target extends Address {
+  place: Place;
+  configured?: ConfiguredAddress;
+  errors: LogFacts[];
+}
+
+function locate(host: string, { inventory, services, byIp }: Network): Place {
+  const { namespace } = inventory.snapshot;
+  // `db-0.db` is one pod of the Service `db`.
+  const [, headless = '', more] = host.split('.');
+  const name = byIp.get(host) ?? (more === undefined && services.has(headless) && headless !== namespace ? headless : undefined);
+  return name ? { scope: 'local', namespace, name } : placeOf(host, namespace);
+}
+
+function keyOf({ scope, namespace, name }: Place, { host, port }: Address): string {
+  return scope === 'loopback' ? `:${port}` : scope === 'external' ? host : `${name}.${namespace}`;
+}
+
+/** The addresses that an error names: plainly, as a known IP, or as a host that the workload is configured with. */
+function namedIn(error: LogFacts, targets: Target[], network: Network): Address[] {
+  const text = `${error.message}\n${error.text.slice(0, MAX_ERROR_TEXT)}`;
+  const words = new Set(error.message.toLowerCase().match(/[a-z0-9][a-z0-9._-]*[a-z0-9]/g));
+  const isKnown = ({ host }: Address): boolean =>
+    network.byIp.has(host) || network.services.has(host) || targets.some((target) => target.host === host);
+  const plain = [...addressesInLog(text), ...hostsWithPorts(text).filter(isKnown)];
+  if (plain.length > 0) return plain;
+  return targets.filter(({ host, place }) => place.scope !== 'loopback' && words.has(host));
+}
+
+function targetsOf(member: Member, network: Network): Target[] {
+  const targets: Target[] = [];
+  const find = (place: Place, address: Address): Target[] =>
+    targets.filter((target) => keyOf(target.place, target) === keyOf(place, address));
+  for (const configured of configuredAddresses(member, network.inventory)) {
+    const { host, port } = configured;
+    const place = locate(host, network);
+    const repeated = find(place, configured).some((target) => target.port === port || port === 0);
+    if (!repeated) targets.push({ host, port, place, configured, errors: [] });
+  }
+  const configured = [...targets];
+  for (const error of member.facts.errors) {
+    for (const address of namedIn(error, configured, network)) {
+      const place = locate(address.host, network);
+      const known = find(place, address);
+      // A server's own errors name its own address, and those of its clients.
+      const isOwn = member.facts.services.includes(`Service/${place.name}`) || member.pods.some((pod) => pod.status?.podIP === address.host);
+      if (known.length === 0 && (isOwn || (isIp(address.host) && place.scope === 'external' && address.port === 53))) continue;
+      const target = known.find(({ port }) => port === address.port) ?? known[0] ?? { ...address, place, errors: [] };
+      if (known.length === 0) targets.push(target);
+      if (!target.errors.includes(error)) target.errors.push(error);
+    }
+  }
+  return targets.filter(({ place, errors }) => place.scope !== 'loopback' || errors.length > 0);
+}
+
+function callFacts(member: Member, target: Target, network: Network): CallFacts | undefined {
+  const { inventory, services, members } = network;
+  const { host, port, place, configured, errors } = target;
+  const cite = configured ? inventory.sheets.field(configured.holder, configured.field) : errors[0]?.cite;
+  if (!cite) return undefined;
+  const local = place.scope === 'local';
+  const service = local ? services.get(place.name) : undefined;
+  const remote = inventory.snapshot.remoteServices.find(({ name, namespace }) => name === place.name && namespace === place.namespace);
+  const backends = service?.backends.flatMap((ref) => members.get(ref) ?? []) ?? [];
+  const offered = service?.ports.find((candidate) => candidate.port === port);
+  const clusterIP = service && inventory.get<Service>(service.ref)?.spec?.clusterIP;
+  // Pods are reached directly through a headless Service or by their own address, whatever ports the Service lists.
+  const direct = !clusterIP || clusterIP === 'None' || (isIp(host) && host !== clusterIP);
+  const namesake = local && !service ? [...members.values()].find(({ facts }) => facts.name === place.name && facts.services.length === 0) : undefined;
+  const ownChanges = member.facts.changes.filter(
+    ({ field, to, recent }) => recent && (field.startsWith(configured?.field ?? '\n') || to.includes(host) || (port > 0 && to === String(port))),
+  );
+  const callee = backends[0]?.template.metadata?.labels;
+  const judged = place.scope !== 'loopback' && (callee !== undefined || !local);
+  return {
+    caller: member.ref,
+    host,
+    port,
+    address: port ? `${host}:${port}` : host,
+    setting: configured?.setting ?? '',
+    holder: refOf(configured?.holder ?? member.object),
+    scope: place.scope,
+    namespace: place.namespace,
+    service: place.name ? `Service/${place.name}` : '',
+    state: local ? inventory.presence('Service', place.name) : remote ? 'present' : 'unknown',
+    readyEndpoints: (service ?? remote)?.readyEndpoints ?? 0,
+    offeredPorts: service?.ports.map((candidate) => candidate.port) ?? [],
+    portOffered: port === 0 || direct || offered !== undefined,
+    backends: service?.backends ?? [],
+    similar: service || !place.name ? '' : services.has(place.name) ? place.name : mostSimilar(place.name, services.keys()),
+    namesake: namesake?.ref ?? '',
+    errors,
+    changes: configured?.holder.kind === 'ConfigMap' ? recentEdits(configured.holder, inventory) : ownChanges,
+    calleeChanges: [...(service?.changes ?? []), ...backends.flatMap(({ facts }) => [...facts.changes, ...facts.configChanges])]
+      .filter(({ recent }) => recent)
+      .sort((a, b) => b.at - a.at),
+    quietPeers: [],
+    failingPeers: [],
+    ...(judged
+      ? denial(member.template.metadata?.labels ?? {}, callee, offered?.targetNumber ?? (local && direct ? port : 0), inventory)
+      : { deniedBy: [], deniedDirection: '' }),
+    cite,
+  };
+}
+
+/** Errors that callers logged about a workload only while one of its past revisions ran. */
+function addPastErrors(call: CallFacts, caller: Member, network: Network): void {
+  const clusterIP = network.inventory.get<Service>(call.service)?.spec?.clusterIP ?? call.host;
+  for (const past of call.backends.flatMap((ref) => network.members.get(ref)?.facts.pastRevisions ?? [])) {
+    const logs = caller.facts.pods.flatMap((pod) => pod.containers.flatMap((container) => container.logs));
+    const during = logs.filter(({ level, count, since, ongoing }) => isTrouble(level) && !ongoing && count > 2 && since >= past.start && since < past.end);
+    past.errors.push(...during.filter(({ message }) => message.includes(call.host) || message.includes(clusterIP)));
+  }
+}
+
+/** Gives each workload its calls: the addresses in its settings and in its errors. */
+export function addCalls(members: Member[], services: ServiceFacts[], inventory: Inventory): void {
+  const byIp = new Map<string, string>();
+  for (const { facts, pods } of members) {
+    const name = facts.services[0]?.slice('Service/'.length);
+    for (const { status } of pods) if (name && status?.podIP) byIp.set(status.podIP, name);
+  }
+  for (const { spec, metadata } of inventory.all<Service>('Service')) {
+    if (spec?.clusterIP && isIp(spec.clusterIP)) byIp.set(spec.clusterIP, metadata.name);
+  }
+  const network: Network = {
+    inventory,
+    services: new Map(services.map((service) => [service.name, service])),
+    members: new Map(members.map((member) => [member.ref, member])),
+    byIp,
+  };
+  const byCallee = new Map<string, CallFacts[]>();
+  for (const member of members) {
+    const calls = targetsOf(member, network).flatMap((target) => callFacts(member, target, network) ?? []);
+    const local = calls.filter(({ scope, state }) => scope === 'local' && state === 'present');
+    member.facts.calls = calls;
+    member.facts.callees = unique(local.map(({ service }) => service));
+    for (const call of local) addPastErrors(call, member, network);
+    for (const call of member.facts.ready > 0 || member.facts.errors.length > 0 ? local : []) append(byCallee, call.service, call);
+  }
+  for (const calls of byCallee.values()) {
+    const callers = (failing: boolean): string[] =>
+      unique(calls.filter(({ errors }) => errors.length > 0 === failing).map(({ caller }) => caller)).slice(0, 10);
+    const [quiet, failing] = [callers(false), callers(true)];
+    for (const call of calls) {
+      call.quietPeers = quiet.filter((peer) => peer !== call.caller);
+      call.failingPeers = failing.filter((peer) => peer !== call.caller);
+    }
+  }
+}

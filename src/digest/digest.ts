@@ -1,0 +1,76 @@
+import { anomalyFacts } from './anomalies.ts';
+import { addCalls } from './calls.ts';
+import { claimFacts } from './claims.ts';
+import { autoscalerFacts, budgetFacts, quotaFacts } from './governors.ts';
+import { append, Inventory, unique } from './inventory.ts';
+import { objectFacts } from './object-facts.ts';
+import type { Question } from './question.ts';
+import { referencesOf } from './references.ts';
+import { resourceFacts } from './resources.ts';
+import { routeFacts } from './routes.ts';
+import type { Node } from './scheduling.ts';
+import type { Facts } from './schema/facts.ts';
+import { type Member, serviceFacts } from './services.ts';
+import { refOf } from './sheets.ts';
+import type { ContainerLog, Snapshot } from './snapshot.ts';
+import { workloadFacts } from './workload-facts.ts';
+import { findWorkloads } from './workloads.ts';
+
+export interface Digest {
+  snapshot: Snapshot;
+  question: Question;
+  inventory: Inventory;
+  /** What playbooks see as `digest`. */
+  facts: Facts;
+}
+
+/** Which workloads use each node, claim, ConfigMap and Secret. */
+function usersByRef(members: Member[]): (ref: string) => string[] {
+  const users = new Map<string, string[]>();
+  for (const { ref, template, pods } of members) {
+    const references = [template, ...pods].flatMap(({ spec }) => referencesOf(spec));
+    const nodes = pods.flatMap(({ spec }) => (spec?.nodeName ? [`Node/${spec.nodeName}`] : []));
+    for (const used of unique([...references.map(({ kind, name }) => `${kind}/${name}`), ...nodes])) append(users, used, ref);
+  }
+  return (ref) => users.get(ref) ?? [];
+}
+
+/** A pure function of what was read: the same snapshot always gives the same facts. */
+export function buildDigest(snapshot: Snapshot, question: Question): Digest {
+  const inventory = new Inventory(snapshot, question);
+  const logsByPod = new Map<string, ContainerLog[]>();
+  for (const log of snapshot.logs) append(logsByPod, log.pod, log);
+  const workloads = findWorkloads(inventory);
+  const members = workloads.map((workload) => ({ ...workload, facts: workloadFacts(workload, workloads, logsByPod, inventory) }));
+  const services = serviceFacts(members, inventory);
+  addCalls(members, services, inventory);
+  const usersOf = usersByRef(members);
+  const configurations = ['ValidatingWebhookConfiguration', 'MutatingWebhookConfiguration'].flatMap((kind) => inventory.all(kind));
+
+  const facts: Facts = {
+    namespace: snapshot.namespace,
+    now: inventory.now,
+    since: inventory.now - question.lookbackSeconds,
+    workloads: members.map((member) => member.facts),
+    services,
+    routes: routeFacts(services, inventory),
+    claims: claimFacts(usersOf, inventory),
+    nodes: inventory.all<Node>('Node').map((node) => ({
+      ...objectFacts(node, inventory),
+      cordoned: node.spec?.unschedulable ?? false,
+      workloads: usersOf(refOf(node)),
+    })),
+    autoscalers: autoscalerFacts(inventory),
+    budgets: budgetFacts(workloads, inventory),
+    quotas: quotaFacts(inventory),
+    resources: resourceFacts(inventory),
+    limitRanges: inventory.all('LimitRange').map(refOf),
+    webhooks: configurations.flatMap((configuration) =>
+      (configuration.webhooks as { name: string }[]).map(({ name }) => ({ name, configuration: refOf(configuration) })),
+    ),
+    anomalies: [],
+  };
+  const digest = { snapshot, question, inventory, facts };
+  facts.anomalies = anomalyFacts(digest);
+  return digest;
+}

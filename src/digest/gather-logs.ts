@@ -1,0 +1,99 @@
+import { kubectl } from '../evidence/command.ts';
+import type { Redactor } from '../evidence/redactor.ts';
+import type { LogStore } from '../evidence/telemetry.ts';
+import { ownerOf, unique } from './inventory.ts';
+import { foldLog } from './log-fold.ts';
+import type { Reading } from './reading.ts';
+import { isTroubled } from './sampling.ts';
+import type { ContainerLog } from './snapshot.ts';
+import { isReady, isSampled, type Pod } from './workloads.ts';
+
+const MAX_LOG_READS = 64;
+/** Further replicas are read, to compare them, only while the total stays under this. */
+const ROOM_FOR_PEERS = 16;
+const MAX_STORED_READS = 3;
+const TAIL_LINES = { troubled: 5000, quiet: 500 };
+
+interface Wanted {
+  pod: Pod;
+  container: string;
+  previous: boolean;
+}
+
+function logsOf(pod: Pod): Wanted[] {
+  const { initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};
+  const unfinished = initContainerStatuses.filter(({ state }) => state?.terminated?.exitCode !== 0);
+  return [...containerStatuses, ...unfinished].flatMap(({ name, state, lastState }) => {
+    const hasRun = state?.running ?? state?.terminated ?? lastState?.terminated;
+    const reads = [...(hasRun ? [false] : []), ...(lastState?.terminated ? [true] : [])];
+    return reads.map((previous) => ({ pod, container: name, previous }));
+  });
+}
+
+/** One pod of each owner and state first: those in trouble, those asked about, the rest; then their peers. */
+function choose(pods: Pod[], named: string[]): { reads: Wanted[]; skipped: number } {
+  const seen = new Set<string>();
+  const [first, peers]: [Pod[], Pod[]] = [[], []];
+  for (const pod of pods.filter((candidate) => isSampled(candidate) && candidate.status?.phase !== 'Succeeded')) {
+    const key = `${ownerOf(pod) || pod.metadata.name} ${isTroubled(pod)} ${isReady(pod)}`;
+    (seen.has(key) && !named.includes(pod.metadata.name) ? peers : first).push(pod);
+    seen.add(key);
+  }
+  const isNamed = ({ metadata }: Pod): boolean => named.some((name) => `${metadata.name}-`.startsWith(`${name}-`));
+  const priority = (pod: Pod): number => 2 * Number(isNamed(pod)) + Number(!isReady(pod)) + Number(isTroubled(pod));
+  const needed = first.sort((a, b) => priority(b) - priority(a)).flatMap(logsOf);
+  const extra = peers.sort((a, b) => priority(b) - priority(a)).flatMap(logsOf);
+  return {
+    reads: [...needed.slice(0, MAX_LOG_READS), ...extra.slice(0, Math.max(4, ROOM_FOR_PEERS - needed.length))],
+    skipped: Math.max(0, needed.length - MAX_LOG_READS),
+  };
+}
+
+export async function gatherLogs(
+  reading: Reading,
+  named: string[],
+  redactor: Redactor,
+): Promise<{ logs: ContainerLog[]; skipped: number }> {
+  const { source, signal } = reading;
+  const { reads, skipped } = choose(reading.of<Pod>('Pod'), named);
+  const logs = await Promise.all(
+    reads.map(async ({ pod, container, previous }) => {
+      const where = { pod: pod.metadata.name, container, previous };
+      const command = kubectl(source.namespace, 'logs', where.pod, '-c', container, ...(previous ? ['--previous'] : []));
+      const tailLines = isTroubled(pod) ? TAIL_LINES.troubled : TAIL_LINES.quiet;
+      const log = await reading.attempt({ what: `the log of ${where.pod}`, command, needed: !previous }, () =>
+        foldLog(source.logs({ ...where, tailLines, signal }), redactor),
+      );
+      return log ? [{ ...where, log }] : [];
+    }),
+  );
+  return { logs: logs.flat(), skipped };
+}
+
+/** The stored logs of pods that failed and are gone. */
+export async function gatherStoredLogs(
+  reading: Reading,
+  store: LogStore,
+  lookbackSeconds: number,
+  redactor: Redactor,
+): Promise<ContainerLog[]> {
+  const present = new Set(reading.of('Pod').map(({ metadata }) => metadata.name));
+  const gone = reading.of('Event').flatMap((event) => {
+    const { kind, name = '' } = (event.involvedObject ?? {}) as { kind?: string; name?: string };
+    return kind === 'Pod' && event.reason === 'BackOff' && !present.has(name) ? [name] : [];
+  });
+  const end = Math.floor(reading.source.now().getTime() / 1000);
+  const window = { start: end - lookbackSeconds, end };
+  const logs = await Promise.all(
+    unique(gone)
+      .slice(-MAX_STORED_READS)
+      .map(async (pod) => {
+        const request = { pod, window, tailLines: TAIL_LINES.quiet, signal: reading.signal };
+        const storedCommand = store.command(request);
+        const what = { what: `the stored log of ${pod}`, command: storedCommand, needed: false };
+        const log = await reading.attempt(what, () => foldLog(store.logs(request), redactor));
+        return log ? [{ pod, container: '', previous: true, log, storedCommand }] : [];
+      }),
+  );
+  return logs.flat();
+}

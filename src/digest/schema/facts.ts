@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import { anomalySchema } from './anomaly.ts';
+import { int, text, texts } from './basics.ts';
+import {
+  autoscalerSchema,
+  budgetSchema,
+  claimSchema,
+  nodeSchema,
+  quotaSchema,
+  resourceSchema,
+  routeSchema,
+  serviceSchema,
+} from './surroundings.ts';
+import { workloadSchema } from './workload.ts';
+
+/** No field is ever absent, and every number is an integer. Times are Unix seconds, 0 if unknown. */
+export const factsSchema = z
+  .object({
+    namespace: text('The namespace.'),
+    now: int('When it was read.'),
+    since: int('The start of the lookback.'),
+    workloads: z.array(workloadSchema).describe('Whatever runs pods, and pods that nothing runs.'),
+    services: z.array(serviceSchema).describe('Its Services.'),
+    routes: z.array(routeSchema).describe('Its Ingresses and Gateway API routes.'),
+    claims: z.array(claimSchema).describe('Its volume claims.'),
+    nodes: z.array(nodeSchema).describe('The nodes of pods in trouble; all nodes while a pod has none.'),
+    autoscalers: z.array(autoscalerSchema).describe('Its autoscalers.'),
+    budgets: z.array(budgetSchema).describe('Its disruption budgets.'),
+    quotas: z.array(quotaSchema).describe('Its quotas.'),
+    resources: z.array(resourceSchema).describe('Its custom resources.'),
+    limitRanges: texts('Its LimitRanges, once a pod has been refused.'),
+    webhooks: z
+      .array(z.object({ name: text('Its name.'), configuration: text('The object that defines it.') }).meta({ title: 'Webhook' }))
+      .describe('The admission webhooks that refusals name.'),
+    anomalies: z.array(anomalySchema).describe('Where metrics or alerts show a change.'),
+  })
+  .meta({ title: 'Digest' });
+export type Facts = z.infer<typeof factsSchema>;

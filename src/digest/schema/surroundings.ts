@@ -1,0 +1,159 @@
+import * as z from 'zod';
+import { changeFactsSchema, flag, int, ints, objectShape, text, texts } from './basics.ts';
+
+const servicePortSchema = z
+  .object({
+    port: int('The port that it offers.'),
+    protocol: text('Its protocol.'),
+    target: text('Its target port, as written.'),
+    targetNumber: int('The same as a number; 0 for a name that no container port has.'),
+    field: text('Its field.'),
+    served: flag('The pods declare, probe or log listening on the target, or say nothing of any port.'),
+    podProtocol: text('The protocol that the pods declare for the target, or empty.'),
+  })
+  .meta({ title: 'ServicePort' });
+export type ServicePortFacts = z.infer<typeof servicePortSchema>;
+
+export const serviceSchema = z
+  .object({
+    ...objectShape,
+    type: text('Its type.'),
+    addressPending: flag('It is a LoadBalancer without an address.'),
+    selector: text('Its selector, or empty.'),
+    backends: texts('The workloads whose pods or pod template it selects.'),
+    readyEndpoints: int('How many ready pods or endpoints are behind it.'),
+    intended: text('With no backend: the workload that it most nearly selects, or empty.'),
+    intendedLabels: text("That workload's pod labels."),
+    intendedUnserved: flag("That workload has the Service's name, or no Service at all."),
+    ports: z.array(servicePortSchema).describe('Its ports.'),
+    podPorts: ints('The ports that its pods declare, probe or log listening on.'),
+    podPortNames: texts('The names of their ports.'),
+    changes: z.array(changeFactsSchema).describe('Its recent edits.'),
+  })
+  .meta({ title: 'Service' });
+export type ServiceFacts = z.infer<typeof serviceSchema>;
+
+export const routeSchema = z
+  .object({
+    ...objectShape,
+    hosts: texts('The host names that it serves.'),
+    className: text("An Ingress's class."),
+    classState: text('present, missing or unknown.'),
+    backends: z
+      .array(
+        z
+          .object({
+            service: text('The Service, as Service/name.'),
+            port: text('Its port, as written.'),
+            field: text('The field that names it.'),
+            state: text('present, missing, portMissing or unknown.'),
+            offered: texts('The ports that the Service offers.'),
+            similar: text('A Service with a similar name.'),
+            readyEndpoints: int("The Service's ready endpoints."),
+          })
+          .meta({ title: 'Backend' }),
+      )
+      .describe('Where it sends traffic.'),
+  })
+  .meta({ title: 'Route' });
+export type RouteFacts = z.infer<typeof routeSchema>;
+
+export const claimSchema = z
+  .object({
+    ...objectShape,
+    phase: text('Its phase.'),
+    size: text('The size that it requests.'),
+    accessModes: texts('The access modes that it requests.'),
+    selector: text('Its volume selector, or empty.'),
+    className: text('Its storage class, or empty.'),
+    classState: text('present, missing or unknown.'),
+    classes: texts('The storage classes that exist.'),
+    provisioner: text("Its class's provisioner; empty if volumes are made by hand."),
+    waitsForConsumer: flag('Its class binds only once a pod is scheduled.'),
+    users: texts('The workloads that mount it.'),
+    nearest: z
+      .array(
+        z
+          .object({
+            ref: text('The volume.'),
+            obstacles: texts('Any of class, size, accessModes, selector, volumeMode and claimed.'),
+            className: text('Its class.'),
+            size: text('Its capacity.'),
+            accessModes: texts('Its access modes.'),
+            labels: text('Its labels.'),
+            phase: text('Its phase.'),
+            claim: text('The claim of this namespace that holds it, or empty.'),
+          })
+          .meta({ title: 'Volume' }),
+      )
+      .describe('While it is unbound: the volume that comes nearest to fitting, if any.'),
+  })
+  .meta({ title: 'PersistentVolumeClaim' });
+export type ClaimFacts = z.infer<typeof claimSchema>;
+
+export const nodeSchema = z
+  .object({
+    ...objectShape,
+    cordoned: flag('It takes no new pods.'),
+    workloads: texts('The workloads of this namespace that have pods on it.'),
+  })
+  .meta({ title: 'Node' });
+export type NodeFacts = z.infer<typeof nodeSchema>;
+
+export const autoscalerSchema = z
+  .object({
+    ...objectShape,
+    target: text('The workload that it scales.'),
+    targetState: text('present, missing or unknown.'),
+    current: int('The present number of replicas.'),
+    desired: int('The number that it wants.'),
+    max: int('Its maximum.'),
+  })
+  .meta({ title: 'HorizontalPodAutoscaler' });
+export type AutoscalerFacts = z.infer<typeof autoscalerSchema>;
+
+export const budgetSchema = z
+  .object({
+    ...objectShape,
+    rule: text('Its minAvailable or maxUnavailable.'),
+    allowed: int('How many disruptions it allows now.'),
+    healthy: int('How many of its pods are healthy.'),
+    needed: int('How many must be.'),
+    expected: int('How many there should be.'),
+    workloads: texts('The workloads that it selects.'),
+  })
+  .meta({ title: 'PodDisruptionBudget' });
+export type BudgetFacts = z.infer<typeof budgetSchema>;
+
+export const quotaSchema = z
+  .object({
+    ...objectShape,
+    resources: z
+      .array(
+        z
+          .object({
+            name: text('The resource.'),
+            used: text('How much is used.'),
+            hard: text('The limit.'),
+            full: flag('Nothing is left.'),
+          })
+          .meta({ title: 'QuotaResource' }),
+      )
+      .describe('What it limits.'),
+    tooSmallFor: texts('Free volumes whose capacity exceeds the storage that it has left.'),
+  })
+  .meta({ title: 'ResourceQuota' });
+export type QuotaFacts = z.infer<typeof quotaSchema>;
+
+export const resourceSchema = z
+  .object({
+    ...objectShape,
+    apiVersion: text('Its API version.'),
+    health: text('status.health.status, else status.phase or status.state.'),
+    message: text('The message that goes with it.'),
+    owns: texts('The objects that it owns.'),
+    refersTo: texts('The objects that its spec refers to by kind and name, or as dependsOn.'),
+    produces: texts('The Secrets that its spec says that it writes.'),
+  })
+  .meta({ title: 'Resource' });
+export type ResourceFacts = z.infer<typeof resourceSchema>;

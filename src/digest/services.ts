@@ -1,0 +1,102 @@
+import type { V1Service, V1ServicePort } from '@kubernetes/client-node';
+import { childFields } from '../evidence/object-text.ts';
+import type { Raw, Typed } from '../kube/objects.ts';
+import { recentEdits } from './changes.ts';
+import { readyEndpoints } from './endpoints.ts';
+import { append, type Inventory, unique } from './inventory.ts';
+import { objectFacts } from './object-facts.ts';
+import type { ServiceFacts, ServicePortFacts } from './schema/surroundings.ts';
+import type { WorkloadFacts } from './schema/workload.ts';
+import { type Labels, labelsText, selects } from './selectors.ts';
+import { mostSimilar } from './similar.ts';
+import { containersOf, isReady, type Workload } from './workloads.ts';
+
+export type Service = Typed<V1Service>;
+
+/** A workload as it was read, and as playbooks see it. */
+export interface Member extends Workload {
+  facts: WorkloadFacts;
+}
+
+/** Finds the workloads that a selector selects without comparing every Service with every pod. */
+function selectorIndex(members: Member[]): (selector: Labels) => Member[] {
+  const byLabel = new Map<string, Member[]>();
+  const labelSets = ({ template, pods }: Member): Labels[] => [template, ...pods].map(({ metadata }) => metadata?.labels ?? {});
+  for (const member of members) {
+    const pairs = labelSets(member).flatMap((labels) => Object.entries(labels).map((pair) => pair.join('=')));
+    for (const pair of new Set(pairs)) append(byLabel, pair, member);
+  }
+  return (matchLabels) => {
+    const lists = Object.entries(matchLabels).map((pair) => byLabel.get(pair.join('=')) ?? []);
+    const [fewest = []] = lists.sort((a, b) => a.length - b.length);
+    return fewest.filter((member) => labelSets(member).some((labels) => selects({ matchLabels }, labels)));
+  };
+}
+
+/** The running workload that a selector most nearly selects: by name first, then by the values of its labels. */
+function intendedBy(service: Service, members: Member[]): Member | undefined {
+  const wanted = Object.values(service.spec?.selector ?? {});
+  const nearness = ({ facts, template }: Member): number => {
+    const values = Object.values(template.metadata?.labels ?? {});
+    const alike = wanted.filter((value) => values.includes(value) || mostSimilar(value, values) !== '');
+    const named = facts.name === service.metadata.name ? 2 : Number(mostSimilar(service.metadata.name, [facts.name]) !== '');
+    return named + (alike.length === wanted.length ? 1 : 0) + alike.length / (wanted.length + 1);
+  };
+  const ranked = members.filter(({ facts }) => facts.desired > 0).map((member) => ({ member, score: nearness(member) }));
+  return ranked.filter(({ score }) => score >= 1).sort((a, b) => b.score - a.score)[0]?.member;
+}
+
+function portsOf(service: Service, backends: Member[]): Pick<ServiceFacts, 'ports' | 'podPorts' | 'podPortNames'> {
+  const specs = backends.flatMap(({ template, pods }) => [template.spec, ...pods.map(({ spec }) => spec)]);
+  const declared = specs.flatMap(containersOf).flatMap(({ ports = [] }) => ports);
+  const containers = backends.flatMap(({ facts }) => facts.pods.flatMap((pod) => pod.containers));
+  const proven = containers.flatMap(({ listeners, probes, ready }) => [...listeners, ...(ready ? probes : [])]);
+  const podPorts = unique([...declared.map(({ containerPort }) => containerPort), ...proven.map(({ port }) => port)]).filter(Boolean);
+  const fields = childFields('spec.ports', service.spec?.ports ?? []) as [string, Raw<V1ServicePort>][];
+  const ports = fields.map(([field, { port, protocol = 'TCP', targetPort = port }]): ServicePortFacts => {
+    const targetNumber = Number(targetPort) || (declared.find(({ name }) => name === targetPort)?.containerPort ?? 0);
+    const protocols = declared.filter(({ containerPort }) => containerPort === targetNumber).map((one) => one.protocol ?? 'TCP');
+    return {
+      port,
+      protocol,
+      target: String(targetPort),
+      targetNumber,
+      field,
+      served: backends.length === 0 || podPorts.includes(targetNumber) || (podPorts.length === 0 && targetNumber > 0),
+      podProtocol: protocols.includes(protocol) ? protocol : (protocols[0] ?? ''),
+    };
+  });
+  return { ports, podPorts, podPortNames: unique(declared.flatMap(({ name }) => name ?? [])) };
+}
+
+/** Also tells each workload which Services select it. */
+export function serviceFacts(members: Member[], inventory: Inventory): ServiceFacts[] {
+  const selected = selectorIndex(members);
+  const services = inventory.all<Service>('Service').map((service) => {
+    const backends = selected(service.spec?.selector ?? {});
+    for (const { facts } of backends) facts.services.push(`Service/${service.metadata.name}`);
+    return { service, backends };
+  });
+  return services.map(({ service, backends }) => {
+    const { selector, type = 'ClusterIP', publishNotReadyAddresses } = service.spec ?? {};
+    const { name } = service.metadata;
+    const intended = selector && backends.length === 0 ? intendedBy(service, members) : undefined;
+    const pods = backends.flatMap((backend) => backend.pods).filter((pod) => selects({ matchLabels: selector }, pod.metadata.labels));
+    const slices = selector ? [] : inventory.all('EndpointSlice').filter(({ metadata }) => metadata.labels?.['kubernetes.io/service-name'] === name);
+    const ready = selector ? pods.filter((pod) => publishNotReadyAddresses || isReady(pod)).length : readyEndpoints(slices);
+    return {
+      ...objectFacts(service, inventory),
+      type,
+      addressPending: type === 'LoadBalancer' && !service.status?.loadBalancer?.ingress?.length,
+      selector: labelsText(selector),
+      backends: backends.map(({ ref }) => ref),
+      // An ExternalName has no endpoints, and is not the worse for it.
+      readyEndpoints: type === 'ExternalName' ? 1 : ready,
+      intended: intended?.ref ?? '',
+      intendedLabels: intended?.facts.labels ?? '',
+      intendedUnserved: intended !== undefined && (intended.facts.name === name || intended.facts.services.length === 0),
+      ...portsOf(service, backends),
+      changes: recentEdits(service, inventory),
+    };
+  });
+}

@@ -1,0 +1,61 @@
+import type { KubeObject } from '../kube/objects.ts';
+import { type Address, addressesInSetting } from './addresses.ts';
+import type { Inventory } from './inventory.ts';
+import { type ConfigMap, referencesOf } from './references.ts';
+import { containersOf, type Workload } from './workloads.ts';
+
+const MAX_ADDRESSES = 100;
+
+/** An address that a workload is configured with. */
+export interface ConfiguredAddress extends Address {
+  /** In words, such as `env DB_HOST`. */
+  setting: string;
+  holder: KubeObject;
+  field: string;
+}
+
+interface Setting extends Omit<ConfiguredAddress, keyof Address> {
+  name: string;
+  value: string;
+}
+
+function settingsOf({ object, template, podField }: Workload, inventory: Inventory): Setting[] {
+  const own = containersOf(template.spec).flatMap((container) => {
+    const list = template.spec?.containers?.includes(container) ? 'containers' : 'initContainers';
+    const field = `${podField}.${list}[${container.name}]`;
+    return [
+      ...(container.env ?? []).map(({ name, value = '' }) => ({ name, value, setting: `env ${name}`, field: `${field}.env[${name}]` })),
+      ...(['command', 'args'] as const).map((name) => ({
+        name,
+        value: container[name]?.join(' ') ?? '',
+        setting: `the ${name} of container ${container.name}`,
+        field: `${field}.${name}`,
+      })),
+    ].map((setting) => ({ ...setting, holder: object }));
+  });
+  const configured = referencesOf(template.spec).flatMap(({ kind, name: mapName, key }) => {
+    const holder = kind === 'ConfigMap' ? inventory.get<ConfigMap>(`ConfigMap/${mapName}`) : undefined;
+    if (!holder) return [];
+    return Object.entries(holder.data ?? {})
+      .filter(([name]) => key === '' || name === key)
+      .map(([name, value]) => ({ name, value, holder, setting: `key ${name} of ConfigMap ${mapName}`, field: `data.${name}` }));
+  });
+  return [...own, ...configured];
+}
+
+/** `DB_HOST` goes with `DB_PORT`, and `PGHOST` with `PGPORT`. */
+function companionPort(name: string, settings: Setting[]): number {
+  const wanted = name.replace(/host(name)?$/i, 'port').toLowerCase();
+  const companion = wanted === name.toLowerCase() ? undefined : settings.find((other) => other.name.toLowerCase() === wanted);
+  return Number(companion?.value) || 0;
+}
+
+export function configuredAddresses(workload: Workload, inventory: Inventory): ConfiguredAddress[] {
+  const settings = settingsOf(workload, inventory);
+  return settings
+    .filter(({ name }) => !/^no_proxy$/i.test(name))
+    .flatMap(({ name, value, ...where }) =>
+      addressesInSetting(name, String(value)).map(({ host, port }) => ({ ...where, host, port: port || companionPort(name, settings) })),
+    )
+    .slice(0, MAX_ADDRESSES);
+}
