@@ -48,10 +48,10 @@ const conclusionSchema = z.object({
   statement: template.describe('The specific fact, in technical terms.'),
   plain: template.optional().describe('The same for someone who does not know Kubernetes.'),
   proof: z
-    .enum(['Direct', 'Inferred', 'Latent'])
+    .enum(['Direct', 'Inferred', 'Latent', 'Background'])
     .optional()
     .describe(
-      'Direct (the default): the evidence states it. Inferred: it is the best reading. Latent: a defect with no harm seen, which counts only when a symptom leads to it.',
+      'Direct (the default): the evidence states it. Inferred: it is the best reading. Latent: a defect with no harm seen, which counts when it is asked about or blamed. Background: often harmless, and counts only when blamed.',
     ),
   blames: cel.optional().describe('CEL: the objects, as Kind/name, whose own fault would explain this one.'),
   since: cel.optional().describe('CEL: when the fault began, in Unix seconds.'),

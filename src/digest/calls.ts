@@ -31,7 +31,8 @@ function locate(host: string, { inventory, services, byIp }: Network): Place {
   const { namespace } = inventory.snapshot;
   // `db-0.db` is one pod of the Service `db`.
   const [, headless = '', more] = host.split('.');
-  const name = byIp.get(host) ?? (more === undefined && services.has(headless) && headless !== namespace ? headless : undefined);
+  const name =
+    byIp.get(host) ?? (more === undefined && services.has(headless) && headless !== namespace ? headless : undefined);
   return name ? { scope: 'local', namespace, name } : placeOf(host, namespace);
 }
 
@@ -66,8 +67,11 @@ function targetsOf(member: Member, network: Network): Target[] {
       const place = locate(address.host, network);
       const known = find(place, address);
       // A server's own errors name its own address, and those of its clients.
-      const isOwn = member.facts.services.includes(`Service/${place.name}`) || member.pods.some((pod) => pod.status?.podIP === address.host);
-      if (known.length === 0 && (isOwn || (isIp(address.host) && place.scope === 'external' && address.port === 53))) continue;
+      const isOwn =
+        member.facts.services.includes(`Service/${place.name}`) ||
+        member.pods.some((pod) => pod.status?.podIP === address.host);
+      if (known.length === 0 && (isOwn || (isIp(address.host) && place.scope === 'external' && address.port === 53)))
+        continue;
       const target = known.find(({ port }) => port === address.port) ?? known[0] ?? { ...address, place, errors: [] };
       if (known.length === 0) targets.push(target);
       if (!target.errors.includes(error)) target.errors.push(error);
@@ -83,15 +87,21 @@ function callFacts(member: Member, target: Target, network: Network): CallFacts 
   if (!cite) return undefined;
   const local = place.scope === 'local';
   const service = local ? services.get(place.name) : undefined;
-  const remote = inventory.snapshot.remoteServices.find(({ name, namespace }) => name === place.name && namespace === place.namespace);
+  const remote = inventory.snapshot.remoteServices.find(
+    ({ name, namespace }) => name === place.name && namespace === place.namespace,
+  );
   const backends = service?.backends.flatMap((ref) => members.get(ref) ?? []) ?? [];
   const offered = service?.ports.find((candidate) => candidate.port === port);
   const clusterIP = service && inventory.get<Service>(service.ref)?.spec?.clusterIP;
   // Pods are reached directly through a headless Service or by their own address, whatever ports the Service lists.
   const direct = !clusterIP || clusterIP === 'None' || (isIp(host) && host !== clusterIP);
-  const namesake = local && !service ? [...members.values()].find(({ facts }) => facts.name === place.name && facts.services.length === 0) : undefined;
+  const namesake =
+    local && !service
+      ? [...members.values()].find(({ facts }) => facts.name === place.name && facts.services.length === 0)
+      : undefined;
   const ownChanges = member.facts.changes.filter(
-    ({ field, to, recent }) => recent && (field.startsWith(configured?.field ?? '\n') || to.includes(host) || (port > 0 && to === String(port))),
+    ({ field, to, recent }) =>
+      recent && (field.startsWith(configured?.field ?? '\n') || to.includes(host) || (port > 0 && to === String(port))),
   );
   const callee = backends[0]?.template.metadata?.labels;
   const judged = place.scope !== 'loopback' && (callee !== undefined || !local);
@@ -110,20 +120,44 @@ function callFacts(member: Member, target: Target, network: Network): CallFacts 
     offeredPorts: service?.ports.map((candidate) => candidate.port) ?? [],
     portOffered: port === 0 || direct || offered !== undefined,
     backends: service?.backends ?? [],
-    similar: service || !place.name ? '' : services.has(place.name) ? place.name : mostSimilar(place.name, services.keys()),
+    similar:
+      service || !place.name ? '' : services.has(place.name) ? place.name : mostSimilar(place.name, services.keys()),
     namesake: namesake?.ref ?? '',
     errors,
+    unplacedErrors: [],
     changes: configured?.holder.kind === 'ConfigMap' ? recentEdits(configured.holder, inventory) : ownChanges,
-    calleeChanges: [...(service?.changes ?? []), ...backends.flatMap(({ facts }) => [...facts.changes, ...facts.configChanges])]
+    calleeChanges: [
+      ...(service?.changes ?? []),
+      ...backends.flatMap(({ facts }) => [...facts.changes, ...facts.configChanges]),
+    ]
       .filter(({ recent }) => recent)
       .sort((a, b) => b.at - a.at),
     quietPeers: [],
     failingPeers: [],
     ...(judged
-      ? denial(member.template.metadata?.labels ?? {}, callee, offered?.targetNumber ?? (local && direct ? port : 0), inventory)
+      ? denial(
+          member.template.metadata?.labels ?? {},
+          callee,
+          offered?.targetNumber ?? (local && direct ? port : 0),
+          inventory,
+        )
       : { deniedBy: [], deniedDirection: '' }),
     cite,
   };
+}
+
+/** Many clients don't say which server they mean. It is the only one, or the only one whose name shares a word with the error. */
+function addUnplacedErrors(calls: CallFacts[], errors: LogFacts[]): void {
+  const candidates = calls.filter(({ state, scope }) => state !== 'missing' && scope !== 'loopback');
+  for (const error of errors.filter((one) => !calls.some((call) => call.errors.includes(one)))) {
+    const text = error.text.slice(0, MAX_ERROR_TEXT).toLowerCase();
+    const wordsOf = ({ host, setting }: CallFacts): string[] =>
+      `${host.split('.')[0]} ${setting.replace(/^(env|key) /, '').split(' ')[0]}`.toLowerCase().match(/[a-z]{5,}/g) ??
+      [];
+    const named = candidates.filter((call) => wordsOf(call).some((word) => text.includes(word)));
+    const [only, other] = named.length > 0 ? named : candidates;
+    if (!other) only?.unplacedErrors.push(error);
+  }
 }
 
 /** Errors that callers logged about a workload only while one of its past revisions ran. */
@@ -131,7 +165,10 @@ function addPastErrors(call: CallFacts, caller: Member, network: Network): void 
   const clusterIP = network.inventory.get<Service>(call.service)?.spec?.clusterIP ?? call.host;
   for (const past of call.backends.flatMap((ref) => network.members.get(ref)?.facts.pastRevisions ?? [])) {
     const logs = caller.facts.pods.flatMap((pod) => pod.containers.flatMap((container) => container.logs));
-    const during = logs.filter(({ level, count, since, ongoing }) => isTrouble(level) && !ongoing && count > 2 && since >= past.start && since < past.end);
+    const during = logs.filter(
+      ({ level, count, since, ongoing }) =>
+        isTrouble(level) && !ongoing && count > 2 && since >= past.start && since < past.end,
+    );
     past.errors.push(...during.filter(({ message }) => message.includes(call.host) || message.includes(clusterIP)));
   }
 }
@@ -156,14 +193,20 @@ export function addCalls(members: Member[], services: ServiceFacts[], inventory:
   for (const member of members) {
     const calls = targetsOf(member, network).flatMap((target) => callFacts(member, target, network) ?? []);
     const local = calls.filter(({ scope, state }) => scope === 'local' && state === 'present');
+    addUnplacedErrors(calls, member.facts.errors);
     member.facts.calls = calls;
     member.facts.callees = unique(local.map(({ service }) => service));
     for (const call of local) addPastErrors(call, member, network);
-    for (const call of member.facts.ready > 0 || member.facts.errors.length > 0 ? local : []) append(byCallee, call.service, call);
+    for (const call of member.facts.ready > 0 || member.facts.errors.length > 0 ? local : [])
+      append(byCallee, call.service, call);
   }
   for (const calls of byCallee.values()) {
     const callers = (failing: boolean): string[] =>
-      unique(calls.filter(({ errors }) => errors.length > 0 === failing).map(({ caller }) => caller)).slice(0, 10);
+      unique(
+        calls
+          .filter(({ errors, unplacedErrors }) => errors.length + unplacedErrors.length > 0 === failing)
+          .map(({ caller }) => caller),
+      ).slice(0, 10);
     const [quiet, failing] = [callers(false), callers(true)];
     for (const call of calls) {
       call.quietPeers = quiet.filter((peer) => peer !== call.caller);

@@ -5,6 +5,7 @@ import { ownerOf, unique } from './inventory.ts';
 import { foldLog } from './log-fold.ts';
 import type { Reading } from './reading.ts';
 import { isTroubled } from './sampling.ts';
+import { windowOf } from './signal-gather.ts';
 import type { ContainerLog } from './snapshot.ts';
 import { isReady, isSampled, type Pod } from './workloads.ts';
 
@@ -59,7 +60,14 @@ export async function gatherLogs(
   const logs = await Promise.all(
     reads.map(async ({ pod, container, previous }) => {
       const where = { pod: pod.metadata.name, container, previous };
-      const command = kubectl(source.namespace, 'logs', where.pod, '-c', container, ...(previous ? ['--previous'] : []));
+      const command = kubectl(
+        source.namespace,
+        'logs',
+        where.pod,
+        '-c',
+        container,
+        ...(previous ? ['--previous'] : []),
+      );
       const tailLines = isTroubled(pod) ? TAIL_LINES.troubled : TAIL_LINES.quiet;
       const log = await reading.attempt({ what: `the log of ${where.pod}`, command, needed: !previous }, () =>
         foldLog(source.logs({ ...where, tailLines, signal }), redactor),
@@ -82,8 +90,7 @@ export async function gatherStoredLogs(
     const { kind, name = '' } = (event.involvedObject ?? {}) as { kind?: string; name?: string };
     return kind === 'Pod' && event.reason === 'BackOff' && !present.has(name) ? [name] : [];
   });
-  const end = Math.floor(reading.source.now().getTime() / 1000);
-  const window = { start: end - lookbackSeconds, end };
+  const window = windowOf(reading.source.now(), lookbackSeconds);
   const logs = await Promise.all(
     unique(gone)
       .slice(-MAX_STORED_READS)

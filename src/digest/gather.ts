@@ -4,7 +4,14 @@ import type { Telemetry } from '../evidence/telemetry.ts';
 import { KINDS } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { gatherLogs, gatherStoredLogs } from './gather-logs.ts';
-import { gatherAccess, gatherAdmission, gatherCustom, gatherNodes, gatherRemote, gatherStorage } from './gather-related.ts';
+import {
+  gatherAccess,
+  gatherAdmission,
+  gatherCustom,
+  gatherNodes,
+  gatherRemote,
+  gatherStorage,
+} from './gather-related.ts';
 import { unique } from './inventory.ts';
 import { type Question, wordsOf } from './question.ts';
 import { Reading } from './reading.ts';
@@ -46,7 +53,12 @@ function dropUnusedConfig(reading: Reading): void {
     kind,
     metadata: { name, namespace },
   });
-  reading.replace('ConfigMap', reading.of('ConfigMap').map((map) => (used.has(map.metadata.name) ? map : named(map))));
+  reading.replace(
+    'ConfigMap',
+    reading
+      .of('ConfigMap')
+      .map((map) => (used.has(map.metadata.name) || map.metadata.deletionTimestamp ? map : named(map))),
+  );
 }
 
 /** Kinds that matter only when something else is there. */
@@ -83,7 +95,7 @@ export async function gather(ports: GatherPorts, question: Question, signal: Abo
     gatherLogs(reading, named, redactor),
     telemetry?.storedLogs ? gatherStoredLogs(reading, telemetry.storedLogs, question.lookbackSeconds, redactor) : [],
     gatherNodes(reading, question),
-    telemetry && gatherSignals(telemetry, question, source.now(), signal, nodes),
+    telemetry && gatherSignals(telemetry, { ...question, nodes }, source.now(), signal),
     gatherStorage(reading),
     gatherAdmission(reading),
     gatherCustom(reading, question),

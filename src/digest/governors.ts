@@ -16,6 +16,9 @@ export function autoscalerFacts(inventory: Inventory): AutoscalerFacts[] {
       ...objectFacts(autoscaler, inventory),
       target: `${kind}/${name}`,
       targetState: inventory.presence(kind, name),
+      utilizationOf: (autoscaler.spec?.metrics ?? []).flatMap(({ resource }) =>
+        resource?.target.type === 'Utilization' ? [resource.name] : [],
+      ),
       current: autoscaler.status?.currentReplicas ?? 0,
       desired: autoscaler.status?.desiredReplicas ?? 0,
       max: autoscaler.spec?.maxReplicas ?? 0,
@@ -33,7 +36,9 @@ export function budgetFacts(workloads: Workload[], inventory: Inventory): Budget
       healthy: budget.status?.currentHealthy ?? 0,
       needed: budget.status?.desiredHealthy ?? 0,
       expected: budget.status?.expectedPods ?? 0,
-      workloads: workloads.filter(({ template }) => selector && selects(selector, template.metadata?.labels)).map(({ ref }) => ref),
+      workloads: workloads
+        .filter(({ template }) => selector && selects(selector, template.metadata?.labels))
+        .map(({ ref }) => ref),
     };
   });
 }
@@ -43,7 +48,9 @@ export function quotaFacts(inventory: Inventory): QuotaFacts[] {
   return inventory.all<Typed<V1ResourceQuota>>('ResourceQuota').map((quota) => {
     const { hard = {}, used = {} } = quota.status ?? {};
     const storageLeft = quantity(hard['requests.storage']) - quantity(used['requests.storage']);
-    const tooLarge = free.filter(({ spec }) => 'requests.storage' in hard && quantity(spec?.capacity?.storage) > storageLeft);
+    const tooLarge = free.filter(
+      ({ spec }) => 'requests.storage' in hard && quantity(spec?.capacity?.storage) > storageLeft,
+    );
     return {
       ...objectFacts(quota, inventory),
       resources: Object.entries(hard).map(([name, limit]) => ({

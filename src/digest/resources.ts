@@ -12,9 +12,17 @@ function refersTo(value: unknown, key: string, owner: KubeObject, depth: number)
   if (typeof value !== 'object' || value === null || depth > MAX_DEPTH) return [];
   if (Array.isArray(value)) return value.flatMap((item) => refersTo(item, key, owner, depth + 1));
   const { kind, name, namespace = owner.metadata.namespace } = value as Record<string, unknown>;
-  const implied = key === 'dependsOn' ? owner.kind : /^(\w)(\w*)Refs?$/.exec(key)?.slice(1).map((part, index) => (index ? part : part.toUpperCase())).join('');
+  const implied =
+    key === 'dependsOn'
+      ? owner.kind
+      : /^(\w)(\w*)Refs?$/
+          .exec(key)
+          ?.slice(1)
+          .map((part, index) => (index ? part : part.toUpperCase()))
+          .join('');
   const target = kind ?? implied;
-  if (typeof name === 'string' && typeof target === 'string') return namespace === owner.metadata.namespace ? [`${target}/${name}`] : [];
+  if (typeof name === 'string' && typeof target === 'string')
+    return namespace === owner.metadata.namespace ? [`${target}/${name}`] : [];
   return Object.entries(value).flatMap(([childKey, child]) => refersTo(child, childKey, owner, depth + 1));
 }
 
@@ -38,20 +46,18 @@ function firstText(...values: unknown[]): string {
 
 /** Custom resources, by what most controllers have in common. */
 export function resourceFacts(inventory: Inventory): ResourceFacts[] {
-  return inventory
-    .custom()
-    .filter(({ kind }) => !GATEWAY_ROUTES.includes(kind))
-    .map((object) => {
-      const [spec, status] = [(object.spec ?? {}) as Spec, (object.status ?? {}) as Status];
-      const secret = firstText(spec.secretName, spec.target?.name, spec.writeConnectionSecretToRef?.name);
-      return {
-        ...objectFacts(object, inventory),
-        apiVersion: object.apiVersion,
-        health: firstText(status.health?.status, status.phase, status.state),
-        message: firstText(status.health?.message, status.message, status.reason),
-        owns: inventory.ownedBy(refOf(object)).map(refOf),
-        refersTo: unique(refersTo(spec, '', object, 0)),
-        produces: secret || object.kind.endsWith('Secret') ? [`Secret/${secret || object.metadata.name}`] : [],
-      };
-    });
+  const terminating = inventory.all('ConfigMap').filter(({ metadata }) => metadata.deletionTimestamp);
+  return [...inventory.custom().filter(({ kind }) => !GATEWAY_ROUTES.includes(kind)), ...terminating].map((object) => {
+    const [spec, status] = [(object.spec ?? {}) as Spec, (object.status ?? {}) as Status];
+    const secret = firstText(spec.secretName, spec.target?.name, spec.writeConnectionSecretToRef?.name);
+    return {
+      ...objectFacts(object, inventory),
+      apiVersion: object.apiVersion,
+      health: firstText(status.health?.status, status.phase, status.state),
+      message: firstText(status.health?.message, status.message, status.reason),
+      owns: inventory.ownedBy(refOf(object)).map(refOf),
+      refersTo: unique(refersTo(spec, '', object, 0)),
+      produces: secret || object.kind.endsWith('Secret') ? [`Secret/${secret || object.metadata.name}`] : [],
+    };
+  });
 }

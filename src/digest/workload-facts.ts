@@ -2,8 +2,8 @@ import type { KubeObject } from '../kube/objects.ts';
 import { bindingFacts } from './bindings.ts';
 import { recentEdits, revisionChanges } from './changes.ts';
 import { byWeight, logFacts } from './container-logs.ts';
-import { isTrouble } from './log-level.ts';
 import { type Inventory, ownerOf, unique } from './inventory.ts';
+import { isTrouble } from './log-level.ts';
 import { conditionFacts, eventFacts, newestFirst, objectFacts } from './object-facts.ts';
 import { oddities } from './oddities.ts';
 import { podFacts } from './pods.ts';
@@ -15,13 +15,14 @@ import { labelsText } from './selectors.ts';
 import { refOf } from './sheets.ts';
 import type { ContainerLog } from './snapshot.ts';
 import { seconds } from './time.ts';
-import { hasEnded, isReady, isSampled, type Workload } from './workloads.ts';
+import { containersOf, hasEnded, isReady, isSampled, type Workload } from './workloads.ts';
 
 interface ControllerSpec {
   replicas?: number;
   paused?: boolean;
   suspend?: boolean;
   schedule?: string;
+  activeDeadlineSeconds?: number;
   strategy?: { type?: string };
   updateStrategy?: { type?: string; rollingUpdate?: { partition?: number } };
 }
@@ -46,7 +47,10 @@ function isEnd({ type }: ConditionFacts): boolean {
 }
 
 /** The Jobs that say how a workload is doing now: those that run, and the latest that has ended. */
-function presentJobs({ object, children }: Workload, inventory: Inventory): { running: KubeObject[]; ended?: KubeObject } {
+function presentJobs(
+  { object, children }: Workload,
+  inventory: Inventory,
+): { running: KubeObject[]; ended?: KubeObject } {
   const jobs = [object, ...children]
     .filter(({ kind }) => kind === 'Job')
     .sort((a, b) => seconds(b.metadata.creationTimestamp) - seconds(a.metadata.creationTimestamp));
@@ -79,7 +83,9 @@ function pastRevisions(workload: Workload, revisions: Revision[], inventory: Inv
       rolledBack,
       changes: revisionChanges(workload, [before, revision], inventory),
       events: newestFirst(events.filter(({ warning, last }) => warning && last >= revision.at)),
-      errors: stored.flatMap((read) => logFacts(read, 0, inventory).filter(({ level }) => isTrouble(level))).sort(byWeight),
+      errors: stored
+        .flatMap((read) => logFacts(read, 0, inventory).filter(({ level }) => isTrouble(level)))
+        .sort(byWeight),
     };
   });
 }
@@ -136,6 +142,8 @@ export function workloadFacts(
     partition: spec.updateStrategy?.rollingUpdate?.partition ?? 0,
     podField,
     labels: labelsText(template.metadata?.labels),
+    images: containersOf(template.spec).map(({ image = '' }) => image),
+    nodeSelector: labelsText(template.spec?.nodeSelector),
     owner: ownerOf(object),
     serviceAccount,
     serviceAccountState: inventory.presence('ServiceAccount', serviceAccount),
@@ -143,6 +151,7 @@ export function workloadFacts(
     usesSecrets: references.some(({ kind }) => kind === 'Secret'),
     schedule: spec.schedule ?? '',
     job: jobs.ended ? refOf(jobs.ended) : '',
+    deadline: (jobs.ended && specOf(jobs.ended).activeDeadlineSeconds) ?? 0,
     jobConditions,
     revision: latest?.number ?? 0,
     goodRevision: good?.number ?? 0,

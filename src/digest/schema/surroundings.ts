@@ -105,6 +105,7 @@ export const autoscalerSchema = z
     ...objectShape,
     target: text('The workload that it scales.'),
     targetState: text('present, missing or unknown.'),
+    utilizationOf: texts('The resources whose use it compares with their requests.'),
     current: int('The present number of replicas.'),
     desired: int('The number that it wants.'),
     max: int('Its maximum.'),

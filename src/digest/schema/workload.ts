@@ -32,8 +32,13 @@ export const callSchema = z
     similar: text('A Service of this namespace with a similar name.'),
     namesake: text('A workload that has the name of the missing Service, and that no Service selects.'),
     errors: z.array(logFactsSchema).describe("The caller's errors that name this address."),
+    unplacedErrors: z
+      .array(logFactsSchema)
+      .describe("The caller's errors that name no address, if this is the only one that they can be about."),
     changes: z.array(changeFactsSchema).describe('Recent changes that set this address.'),
-    calleeChanges: z.array(changeFactsSchema).describe('Recent changes to the Service and its workloads, newest first.'),
+    calleeChanges: z
+      .array(changeFactsSchema)
+      .describe('Recent changes to the Service and its workloads, newest first.'),
     quietPeers: texts('Other callers of the Service that log no error about it.'),
     failingPeers: texts('Other callers that do.'),
     deniedBy: texts('NetworkPolicies that together forbid the call.'),
@@ -69,6 +74,8 @@ export const workloadSchema = z
     partition: int('The ordinal below which a StatefulSet is not updated.'),
     podField: text('The field of its pod spec.'),
     labels: text("Its pods' labels."),
+    images: texts('The images of its pod template.'),
+    nodeSelector: text('The node selector of its pod template.'),
     owner: text('The object that controls it, or empty.'),
     serviceAccount: text('The name of its ServiceAccount.'),
     serviceAccountState: text('present, missing or unknown.'),
@@ -87,12 +94,17 @@ export const workloadSchema = z
     usesSecrets: flag('It takes settings from a Secret, so it may call addresses that cannot be seen.'),
     schedule: text("A CronJob's schedule."),
     job: text('The Job that is judged: itself, or the latest of a CronJob that has ended.'),
+    deadline: int("That Job's activeDeadlineSeconds, or 0."),
     jobConditions: objectShape.conditions.describe("That Job's conditions that are True."),
     revision: int('Its revision.'),
-    goodRevision: int('The revision to compare with and roll back to: the last that still serves, else the previous; or 0.'),
+    goodRevision: int(
+      'The revision to compare with and roll back to: the last that still serves, else the previous; or 0.',
+    ),
     changes: z.array(changeFactsSchema).describe('How its pod template differs from that revision.'),
     configChanges: z.array(changeFactsSchema).describe('Recent edits of the ConfigMaps that it uses.'),
-    pastRevisions: z.array(pastRevisionSchema).describe('Revisions that came and went within the lookback, newest first.'),
+    pastRevisions: z
+      .array(pastRevisionSchema)
+      .describe('Revisions that came and went within the lookback, newest first.'),
     oddities: texts('Fields in which it alone differs from the other workloads, while it is not ready.'),
     services: texts('The Services that select it.'),
     callees: texts('The Services that it calls.'),

@@ -1,0 +1,63 @@
+import { refText } from '../api/common.ts';
+import type { Digest } from '../digest/digest.ts';
+import { ownerOf } from '../digest/inventory.ts';
+import { wordsOf } from '../digest/question.ts';
+import { graphOf, reach } from './graph.ts';
+
+/** Where the symptom shows. */
+export interface Entries {
+  from: 'target' | 'words' | 'namespace';
+  refs: string[];
+  /** A target that is not there. */
+  absent?: string;
+}
+
+/** The object in the graph that a reference stands for: a pod's or a Job's is its workload. */
+function placeInGraph(ref: string, digest: Digest): string | undefined {
+  const { subjects } = graphOf(digest);
+  let place = ref;
+  for (let depth = 0; depth < 4 && place !== '' && !subjects.has(place); depth++) {
+    const object = digest.inventory.get(place);
+    place = object ? ownerOf(object) : '';
+  }
+  if (subjects.has(place)) return place;
+  const [kind = '', name = ''] = ref.split('/');
+  const sameName = [...subjects.values()].filter((subject) => subject.name === name);
+  const sameKind = sameName.find((subject) =>
+    [kind.toLowerCase(), kind.toLowerCase().replace(/s$/, '')].includes(subject.kind.toLowerCase()),
+  );
+  if (sameKind || !/^(Pod|Job|ReplicaSet)$/.test(kind)) return sameKind?.ref;
+  // What is gone still bears the name of the workload that made it.
+  const makers = digest.facts.workloads.filter((workload) => name.startsWith(`${workload.name}-`));
+  return makers.sort((a, b) => b.name.length - a.name.length)[0]?.ref;
+}
+
+function namedBy(digest: Digest): string[] {
+  const { facts } = digest;
+  const words = wordsOf(digest.question);
+  const spaced = ` ${[...words].join(' ')} `;
+  const isNamed = (name: string): boolean =>
+    words.has(name) || (name.includes('-') && spaced.includes(` ${name.replaceAll('-', ' ')} `));
+  return [
+    ...[...graphOf(digest).subjects.values()].filter(({ name }) => name !== facts.namespace && isNamed(name)),
+    ...facts.routes.filter(({ hosts }) => hosts.some((host) => words.has(host))),
+    ...facts.workloads.filter(({ pods }) => pods.some(({ name }) => words.has(name))),
+  ].map(({ ref }) => ref);
+}
+
+export function entriesOf(digest: Digest): Entries {
+  const { target } = digest.question;
+  const place = target && placeInGraph(refText(target), digest);
+  if (place) return { from: 'target', refs: [place] };
+  const isThere = !target || target.kind === 'Namespace' || digest.inventory.get(refText(target));
+  const refs = namedBy(digest);
+  return { from: refs.length > 0 ? 'words' : 'namespace', refs, ...(!isThere && { absent: refText(target) }) };
+}
+
+/** The entries with what stands behind and beside them (`near`), and all that those need (`far`). */
+export function surroundingsOf({ refs }: Entries, digest: Digest): { near: Set<string>; far: Set<string> } {
+  const { behind, beside, needs } = graphOf(digest);
+  const core = [...reach(refs, behind)];
+  const near = new Set([...core, ...core.flatMap((ref) => beside.get(ref) ?? [])]);
+  return { near, far: new Set([...near, ...reach(core, behind, needs)]) };
+}

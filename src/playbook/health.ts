@@ -1,0 +1,71 @@
+import type { Walk } from '../api/playbook.ts';
+import type { Digest } from '../digest/digest.ts';
+import { unique } from '../digest/inventory.ts';
+import type { WorkloadFacts } from '../digest/schema/workload.ts';
+import type { Ranking } from './rank.ts';
+
+const ABOUT_SPEED = /\b(slow\w*|latenc\w+|lag\w*|sluggish|degrad\w+|response times?|p9\d|throttl\w+)\b/i;
+
+export function examinedWorkloads({ examined }: Ranking, { facts }: Digest): WorkloadFacts[] {
+  return facts.workloads.filter(({ ref }) => examined?.has(ref) ?? true);
+}
+
+/** Reads without which nothing can be called healthy, each with what would allow it. */
+export function neededReads({ snapshot }: Digest): string[] {
+  const advice = (failure: string): string =>
+    failure === 'permission_denied' ? `Bind the reader role in namespace ${snapshot.namespace}, or try` : 'Try';
+  const needed = snapshot.unread.filter((unread) => unread.needed);
+  return needed
+    .slice(0, 5)
+    .map(({ what, failure, command }) => `Could not read ${what} (${failure}). ${advice(failure)}: ${command}`);
+}
+
+/** Why, with no fault found, the answer is still not Healthy. Only code grants that. */
+export function doubts(ranking: Ranking, walks: Walk[], digest: Digest, complete: boolean): string[] {
+  const { question, snapshot } = digest;
+  const { entries, unrelated } = ranking;
+  const workloads = examinedWorkloads(ranking, digest);
+  const unready = workloads.filter(({ ready, desired }) => ready < desired);
+  const running = workloads
+    .flatMap(({ pods }) => pods.flatMap(({ containers }) => containers))
+    .filter(({ ready }) => ready);
+  const firing = unique([
+    ...(question.alert && question.alert.status !== 'resolved' ? [question.alert.name] : []),
+    ...(snapshot.telemetry?.firing ?? []),
+  ]);
+  const mayDependOnIt = entries.from === 'words' || workloads.some(({ usesSecrets }) => usesSecrets);
+  const failed = walks.filter(({ error }) => error);
+  return [
+    entries.absent &&
+      `${entries.absent} was not found in namespace ${snapshot.namespace}. Check its kind, name and namespace.`,
+    workloads.length === 0 && entries.from === 'namespace' && `Namespace ${snapshot.namespace} has no workloads.`,
+    unready.length > 0 &&
+      `Not all pods are ready, and no playbook says why: ${unready
+        .slice(0, 5)
+        .map(({ ref }) => ref)
+        .join(', ')}.`,
+    firing.length > 0 && `No fault was found, but an alert fires: ${firing.slice(0, 5).join(', ')}.`,
+    running.length > 0 &&
+      !running.some(({ logsRead }) => logsRead) &&
+      'No log could be read, and a ready pod can still fail every request.',
+    ABOUT_SPEED.test(question.symptom) &&
+      `Slowness shows in metrics, and ${snapshot.telemetry?.readings.length ? 'those read do not explain it' : 'none were read. Add a Prometheus source'}.`,
+    mayDependOnIt &&
+      unrelated.length > 0 &&
+      'Other objects have faults, and nothing readable shows whether the symptom depends on them.',
+    failed.length > 0 && `A playbook could not finish: ${failed[0]?.playbook}: ${failed[0]?.error}`,
+    !complete && 'Not all playbooks were walked.',
+  ].filter((doubt) => typeof doubt === 'string');
+}
+
+export function checkedText(ranking: Ranking, { facts, snapshot }: Digest, playbooks: number): string {
+  const pods = facts.workloads.reduce((sum, workload) => sum + workload.existing, 0);
+  const read = unique(snapshot.logs.map(({ pod }) => pod)).length;
+  const from =
+    ranking.entries.from === 'namespace' ? '' : `, starting from ${ranking.entries.refs.slice(0, 3).join(', ')}`;
+  const metrics = snapshot.telemetry?.readings.length ? 'Metrics were read.' : 'No metrics were read.';
+  return (
+    `${playbooks} playbooks over ${facts.workloads.length} workloads (${pods} live pods), ${facts.services.length} Services and their events${from}. ` +
+    `The newest logs of ${read} pods were sampled${snapshot.logsSkipped > 0 ? `; ${snapshot.logsSkipped} more containers' were not` : ''}. ${metrics}`
+  );
+}

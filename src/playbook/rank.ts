@@ -1,0 +1,136 @@
+import { refText } from '../api/common.ts';
+import type { Digest } from '../digest/digest.ts';
+import { type Chain, chainFinder, isQuiet } from './chains.ts';
+import { type Entries, entriesOf, surroundingsOf } from './entries.ts';
+import { graphOf } from './graph.ts';
+import type { Lead } from './lead.ts';
+
+const CONFIDENCE = {
+  Direct: 90,
+  Latent: 90,
+  Inferred: 70,
+  Background: 55,
+  explainsNeighbour: 8,
+  followsChange: 3,
+  olderThanSymptom: -20,
+  notLinkedToSymptom: -15,
+  most: 98,
+  /** Candidates this close are tied. */
+  margin: 5,
+};
+
+/** A lead that nothing deeper explains, with what it explains. */
+export interface Candidate {
+  root: Lead;
+  /** Nearest first. */
+  effects: Lead[];
+  confidence: number;
+}
+
+export interface Ranking {
+  entries: Entries;
+  /** Best first. */
+  candidates: Candidate[];
+  /** The best candidate, and those that the evidence doesn't set apart from it. */
+  leading: Candidate[];
+  /** Faults that have nothing to do with the leading candidates. */
+  unrelated: Lead[];
+  /** The objects that the symptom can reach; undefined for all. */
+  examined?: Set<string>;
+}
+
+function confidenceOf(root: Lead, effects: Lead[], linked: boolean, digest: Digest): number {
+  if (root.role !== 'Cause') return 0;
+  const onset = Math.min(...effects.map(({ since }) => since || Number.POSITIVE_INFINITY));
+  const isOld = root.since > 0 && Number.isFinite(onset) && onset - root.since > digest.question.lookbackSeconds;
+  const adjustments = [
+    effects.some(({ subject }) => subject.about !== root.subject.about) && CONFIDENCE.explainsNeighbour,
+    root.cited.some((fact) => (fact as { recent?: unknown } | null)?.recent === true) && CONFIDENCE.followsChange,
+    isOld && CONFIDENCE.olderThanSymptom,
+    !linked && CONFIDENCE.notLinkedToSymptom,
+  ];
+  return Math.min(
+    CONFIDENCE.most,
+    adjustments.reduce<number>((sum, change) => sum + (change || 0), CONFIDENCE[root.proof]),
+  );
+}
+
+/** One candidate for each thing to change: twenty failing pods on one dead node are one. */
+function candidatesOf(chains: Chain[], linked: boolean, digest: Digest): Candidate[] {
+  const groups = new Map<string, { root: Lead; effects: Set<Lead> }>();
+  for (const [root, ...effects] of chains.toSorted((a, b) => b.length - a.length)) {
+    const key = `${refText(root.object)} ${root.category}`;
+    const group = groups.get(key) ?? { root, effects: new Set() };
+    groups.set(key, group);
+    for (const effect of effects) group.effects.add(effect);
+  }
+  const order = ({ root }: Candidate): number => ['Cause', 'Blocked', 'Symptom'].indexOf(root.role);
+  const candidates = [...groups.values()]
+    .map(({ root, effects }) => ({
+      root,
+      effects: [...effects],
+      confidence: confidenceOf(root, [...effects], linked, digest),
+    }))
+    .sort(
+      (a, b) =>
+        order(a) - order(b) ||
+        b.confidence - a.confidence ||
+        b.root.until - a.root.until ||
+        b.effects.length - a.effects.length,
+    );
+  return candidates;
+}
+
+function isRival(best: Candidate, other: Candidate): boolean {
+  if (other.root.role !== 'Cause' || best.root.until > 0 || best.confidence - other.confidence > CONFIDENCE.margin)
+    return false;
+  // Faults of one kind that are blamed together, such as all the nodes that a pod could run on, are one story.
+  const together =
+    other.root.category === best.root.category && other.effects.some((effect) => best.effects.includes(effect));
+  return !together && refText(other.root.object) !== refText(best.root.object);
+}
+
+/** Follows the symptom to the deepest fault that explains it. */
+export function rank(leads: Lead[], digest: Digest): Ranking {
+  const entries = entriesOf(digest);
+  const active = leads.filter(({ until }) => until === 0);
+  const chainsOf = chainFinder(active, graphOf(digest));
+  const loud = active.filter((lead) => !isQuiet(lead));
+  const { near, far } =
+    entries.from === 'namespace' ? { near: undefined, far: undefined } : surroundingsOf(entries, digest);
+  const within =
+    (refs: Set<string> | undefined) =>
+    (lead: Lead): boolean =>
+      refs?.has(lead.subject.about) ?? true;
+  const askedAbout = active.filter((lead) => lead.proof === 'Latent' && near?.has(lead.subject.about));
+  const over = leads.filter((lead) => lead.until > 0 && lead.role === 'Cause' && !isQuiet(lead));
+
+  // Each is tried only if those before it name no cause: harm at the symptom, a defect there, harm further off, past harm.
+  const attempts: [Chain[], boolean][] = [
+    [loud.filter(within(near)).flatMap(chainsOf), true],
+    [askedAbout.flatMap(chainsOf), true],
+    [loud.filter(within(far)).flatMap(chainsOf), false],
+  ];
+  const ranked = attempts.map(([chains, linked]) => candidatesOf(chains, linked, digest));
+  const candidates =
+    ranked.find(([best]) => best && best.root.role !== 'Symptom') ??
+    ranked.find(([best]) => best) ??
+    candidatesOf(
+      over.filter(within(far)).map((lead) => [lead]),
+      true,
+      digest,
+    );
+
+  const [best] = candidates;
+  const leading = best ? [best, ...candidates.slice(1).filter((other) => isRival(best, other))] : [];
+  const told = new Set(
+    leading.flatMap(({ root, effects }) => [
+      refText(root.object),
+      ...[root, ...effects].map(({ subject }) => subject.about),
+    ]),
+  );
+  const unrelated = candidatesOf(loud.flatMap(chainsOf), true, digest)
+    .map(({ root }) => root)
+    .filter((root) => !told.has(refText(root.object)) && !told.has(root.subject.about));
+  return { entries, candidates, leading, unrelated, examined: far };
+}

@@ -1,0 +1,26 @@
+const MAX_VALUE = 240;
+const MAX_ITEMS = 4;
+
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).trimEnd()}…` : text;
+}
+
+/** A value as it reads in a sentence. A fact reads as its name, else as what it says. */
+export function spoken(value: unknown): string {
+  if (Array.isArray(value)) {
+    const items = [...new Set(value.slice(0, 50).map(spoken))].filter(Boolean);
+    const more = items.length > MAX_ITEMS ? ` and ${items.length - MAX_ITEMS} more` : '';
+    return clip(items.slice(0, MAX_ITEMS).join(', '), MAX_VALUE) + more;
+  }
+  if (typeof value === 'object' && value !== null) {
+    const { ref, description, address, name, message } = value as Record<string, unknown>;
+    return spoken(ref ?? description ?? address ?? name ?? message ?? JSON.stringify(value).slice(0, MAX_VALUE));
+  }
+  return clip(
+    String(value ?? '')
+      .slice(0, 4 * MAX_VALUE)
+      .replace(/\s+/g, ' ')
+      .trim(),
+    MAX_VALUE,
+  );
+}
