@@ -61,9 +61,9 @@ export class InvestigationWork implements Work {
     return this.store.journal;
   }
 
-  /** A journal is only written after a claim, so an Investigation that was never claimed has none to look for. */
+  /** A journal is only written after a claim, which sets conditions: without them there is none to look for. */
   async load(): Promise<void> {
-    if (this.investigation.status?.claimedBy) await this.store.load();
+    if (this.investigation.status?.conditions) await this.store.load();
   }
 
   async run(input: Input, askedAt: number = performance.now()): Promise<void> {
