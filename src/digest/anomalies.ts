@@ -31,6 +31,11 @@ function timingOf(workload: WorkloadFacts, readings: SignalReading[]): Timing {
   };
 }
 
+function isSteady(readings: SignalReading[], signal: SignalName): boolean {
+  const series = readings.filter((reading) => reading.signal === signal && !reading.alert);
+  return series.length > 0 && !series.some(({ changed }) => changed);
+}
+
 function isMostlyThrottled({ signal, changed, during }: SignalReading): boolean {
   return signal === 'throttling' && !changed && during >= MOSTLY_THROTTLED;
 }
@@ -93,7 +98,8 @@ export function anomalyFacts({ snapshot, inventory, facts }: Digest): AnomalyFac
         errors: rises('errors'),
         traffic: rises('traffic'),
         cpu: rises('cpu'),
-        throttling: rises('throttling'),
+        // An alert on throttling fires just as well when the series show that nothing has changed.
+        throttling: isSteady(own, 'throttling') ? [] : rises('throttling'),
         memory: rises('memory'),
         retransmits: rises('retransmits'),
         throttled: throttled.map(rise),
