@@ -7,7 +7,7 @@ import { append, type Inventory, unique } from './inventory.ts';
 import { objectFacts } from './object-facts.ts';
 import type { ServiceFacts, ServicePortFacts } from './schema/surroundings.ts';
 import type { WorkloadFacts } from './schema/workload.ts';
-import { type Labels, labelsText, selects } from './selectors.ts';
+import { type Labels, labelsText, type Selector, selects } from './selectors.ts';
 import { mostSimilar } from './similar.ts';
 import { containersOf, isReady, type Workload } from './workloads.ts';
 
@@ -21,7 +21,8 @@ export interface Member extends Workload {
 /** Finds the workloads that a selector selects without comparing every Service with every pod. */
 function selectorIndex(members: Member[]): (selector: Labels) => Member[] {
   const byLabel = new Map<string, Member[]>();
-  const labelSets = ({ template, pods }: Member): Labels[] => [template, ...pods].map(({ metadata }) => metadata?.labels ?? {});
+  const labelSets = ({ template, pods }: Member): Labels[] =>
+    [template, ...pods].map(({ metadata }) => metadata?.labels ?? {});
   for (const member of members) {
     const pairs = labelSets(member).flatMap((labels) => Object.entries(labels).map((pair) => pair.join('=')));
     for (const pair of new Set(pairs)) append(byLabel, pair, member);
@@ -39,23 +40,34 @@ function intendedBy(service: Service, members: Member[]): Member | undefined {
   const nearness = ({ facts, template }: Member): number => {
     const values = Object.values(template.metadata?.labels ?? {});
     const alike = wanted.filter((value) => values.includes(value) || mostSimilar(value, values) !== '');
-    const named = facts.name === service.metadata.name ? 2 : Number(mostSimilar(service.metadata.name, [facts.name]) !== '');
+    const named =
+      facts.name === service.metadata.name ? 2 : Number(mostSimilar(service.metadata.name, [facts.name]) !== '');
     return named + (alike.length === wanted.length ? 1 : 0) + alike.length / (wanted.length + 1);
   };
-  const ranked = members.filter(({ facts }) => facts.desired > 0).map((member) => ({ member, score: nearness(member) }));
+  const ranked = members
+    .filter(({ facts }) => facts.desired > 0)
+    .map((member) => ({ member, score: nearness(member) }));
   return ranked.filter(({ score }) => score >= 1).sort((a, b) => b.score - a.score)[0]?.member;
 }
 
-function portsOf(service: Service, backends: Member[]): Pick<ServiceFacts, 'ports' | 'podPorts' | 'podPortNames'> {
+function portsOf(
+  service: Service,
+  backends: Member[],
+): Pick<ServiceFacts, 'ports' | 'podPorts' | 'podPortNames' | 'listeners'> {
   const specs = backends.flatMap(({ template, pods }) => [template.spec, ...pods.map(({ spec }) => spec)]);
   const declared = specs.flatMap(containersOf).flatMap(({ ports = [] }) => ports);
   const containers = backends.flatMap(({ facts }) => facts.pods.flatMap((pod) => pod.containers));
   const proven = containers.flatMap(({ listeners, probes, ready }) => [...listeners, ...(ready ? probes : [])]);
-  const podPorts = unique([...declared.map(({ containerPort }) => containerPort), ...proven.map(({ port }) => port)]).filter(Boolean);
+  const podPorts = unique([
+    ...declared.map(({ containerPort }) => containerPort),
+    ...proven.map(({ port }) => port),
+  ]).filter(Boolean);
   const fields = childFields('spec.ports', service.spec?.ports ?? []) as [string, Raw<V1ServicePort>][];
   const ports = fields.map(([field, { port, protocol = 'TCP', targetPort = port }]): ServicePortFacts => {
     const targetNumber = Number(targetPort) || (declared.find(({ name }) => name === targetPort)?.containerPort ?? 0);
-    const protocols = declared.filter(({ containerPort }) => containerPort === targetNumber).map((one) => one.protocol ?? 'TCP');
+    const protocols = declared
+      .filter(({ containerPort }) => containerPort === targetNumber)
+      .map((one) => one.protocol ?? 'TCP');
     return {
       port,
       protocol,
@@ -66,7 +78,12 @@ function portsOf(service: Service, backends: Member[]): Pick<ServiceFacts, 'port
       podProtocol: protocols.includes(protocol) ? protocol : (protocols[0] ?? ''),
     };
   });
-  return { ports, podPorts, podPortNames: unique(declared.flatMap(({ name }) => name ?? [])) };
+  return {
+    ports,
+    podPorts,
+    listeners: containers.flatMap(({ listeners }) => listeners),
+    podPortNames: unique(declared.flatMap(({ name }) => name ?? [])),
+  };
 }
 
 /** Also tells each workload which Services select it. */
@@ -81,9 +98,17 @@ export function serviceFacts(members: Member[], inventory: Inventory): ServiceFa
     const { selector, type = 'ClusterIP', publishNotReadyAddresses } = service.spec ?? {};
     const { name } = service.metadata;
     const intended = selector && backends.length === 0 ? intendedBy(service, members) : undefined;
-    const pods = backends.flatMap((backend) => backend.pods).filter((pod) => selects({ matchLabels: selector }, pod.metadata.labels));
-    const slices = selector ? [] : inventory.all('EndpointSlice').filter(({ metadata }) => metadata.labels?.['kubernetes.io/service-name'] === name);
-    const ready = selector ? pods.filter((pod) => publishNotReadyAddresses || isReady(pod)).length : readyEndpoints(slices);
+    const pods = backends
+      .flatMap((backend) => backend.pods)
+      .filter((pod) => selects({ matchLabels: selector }, pod.metadata.labels));
+    const slices = selector
+      ? []
+      : inventory
+          .all('EndpointSlice')
+          .filter(({ metadata }) => metadata.labels?.['kubernetes.io/service-name'] === name);
+    const ready = selector
+      ? pods.filter((pod) => publishNotReadyAddresses || isReady(pod)).length
+      : readyEndpoints(slices);
     return {
       ...objectFacts(service, inventory),
       type,
@@ -94,7 +119,11 @@ export function serviceFacts(members: Member[], inventory: Inventory): ServiceFa
       readyEndpoints: type === 'ExternalName' ? 1 : ready,
       intended: intended?.ref ?? '',
       intendedLabels: intended?.facts.labels ?? '',
-      intendedUnserved: intended !== undefined && (intended.facts.name === name || intended.facts.services.length === 0),
+      intendedSelector:
+        labelsText((intended?.object.spec as { selector?: Selector } | undefined)?.selector?.matchLabels) ||
+        (intended?.facts.labels ?? ''),
+      intendedUnserved:
+        intended !== undefined && (intended.facts.name === name || intended.facts.services.length === 0),
       ...portsOf(service, backends),
       changes: recentEdits(service, inventory),
     };

@@ -11,6 +11,7 @@ import {
 import { strings } from '@bufbuild/cel/ext';
 import type { Digest } from '../digest/digest.ts';
 import { timeText } from '../digest/time.ts';
+import { quantity } from '../kube/quantity.ts';
 import { chargeReadsTo, fromCel, toCel, weightOf } from './cel-values.ts';
 import { graphOf } from './graph.ts';
 import type { Meter } from './meter.ts';
@@ -20,6 +21,7 @@ import { spoken } from './wording.ts';
 const { DYN, STRING, INT, BOOL } = CelScalar;
 const LIST = listType(DYN);
 const MAX_TRACE = 1200;
+const MAX_ENDING = 220;
 const MAX_LIST = 10_000;
 
 export interface Evaluation {
@@ -111,6 +113,11 @@ export const FUNCTIONS: CelFunc[] = [
     const text = spoken(fromCel(value));
     return text && before + text + after;
   }),
+  celFunc('ending', [DYN], STRING, (value) => {
+    const [text = ''] = textsOf(fromCel(value));
+    return text.length > MAX_ENDING ? `…${text.slice(-MAX_ENDING)}` : text;
+  }),
+  celFunc('quantity', [STRING], CelScalar.DOUBLE, (text) => quantity(text)),
   celFunc('nameOf', [DYN], STRING, (ref) => spoken(fromCel(ref)).replace(/^[^/]*\//, '')),
   celFunc('time', [INT], STRING, (unixSeconds) => timeText(Number(unixSeconds))),
   // The compiler wraps these around whatever can loop or grow. No expression can name them.

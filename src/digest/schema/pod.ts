@@ -27,7 +27,7 @@ const mountSchema = z
   .meta({ title: 'Mount' });
 export type MountFacts = z.infer<typeof mountSchema>;
 
-const listenerSchema = z
+export const listenerSchema = z
   .object({
     host: text('The address, if the log gives one.'),
     port: int('The port.'),

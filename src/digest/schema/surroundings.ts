@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { changeFactsSchema, flag, int, ints, objectShape, text, texts } from './basics.ts';
+import { listenerSchema } from './pod.ts';
 
 const servicePortSchema = z
   .object({
@@ -24,9 +25,11 @@ export const serviceSchema = z
     readyEndpoints: int('How many ready pods or endpoints are behind it.'),
     intended: text('With no backend: the workload that it most nearly selects, or empty.'),
     intendedLabels: text("That workload's pod labels."),
+    intendedSelector: text('A selector that would select it.'),
     intendedUnserved: flag("That workload has the Service's name, or no Service at all."),
     ports: z.array(servicePortSchema).describe('Its ports.'),
     podPorts: ints('The ports that its pods declare, probe or log listening on.'),
+    listeners: z.array(listenerSchema).describe('Where their logs say that they listen.'),
     podPortNames: texts('The names of their ports.'),
     changes: z.array(changeFactsSchema).describe('Its recent edits.'),
   })

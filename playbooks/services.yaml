@@ -1,0 +1,228 @@
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: service-routing
+spec:
+  description: A Service selects no pods, or sends traffic to a port that they do not serve.
+  appliesTo:
+    kind: Service
+    when: >-
+      subject.selector != '' && (subject.readyEndpoints == 0 || any(misrouted) || any(wrongProtocol) || any(loopback) ||
+      unbalanced)
+  let:
+    misrouted: subject.ports.filter(p, !p.served)
+    wrongProtocol: subject.ports.filter(p, p.podProtocol != '' && p.podProtocol != p.protocol)
+    loopback: >-
+      subject.listeners.filter(l, subject.ports.exists(p, p.targetNumber == l.port) && subject.listeners.all(o, o.port
+      != l.port || o.loopback))
+    failures: subject.events.filter(e, e.warning && e.reason.contains('LoadBalancer'))
+    unbalanced: subject.addressPending && any(failures)
+    declared: >-
+      find(subject.backends).map(w, w.pods.take(1).map(p, p.containers.map(c, field(w, c.field +
+      '.ports')))).flatten().flatten()
+    was: "any(subject.changes) ? ' It was edited at ' + time(subject.changes[0].at) + '.' : ''"
+    since: "any(subject.changes) ? subject.changes[0].at : 0"
+  entrypoint: why
+  steps:
+    why:
+      description: >-
+        A spare Service, as for a blue-green release, also selects nothing. It is a fault when its workload has no
+        other.
+      next:
+        - {when: subject.intendedUnserved, goto: near-miss}
+        - {when: "!any(subject.backends)", goto: selects-nothing}
+        - {when: any(wrongProtocol), goto: protocol}
+        - {when: any(misrouted), goto: port}
+        - {when: any(loopback), goto: loopback}
+        - {when: unbalanced, goto: load-balancer}
+        - {when: "find(subject.backends).exists(w, w.desired > 0)", goto: no-endpoints}
+    near-miss:
+      conclude:
+        object: ${subject}
+        category: ServiceSelectorMismatch
+        statement: >-
+          Service ${subject.name} has the selector ${subject.selector}, but the pods of ${subject.intended} carry
+          ${subject.intendedLabels}, so it has no endpoints.${was}
+        plain: Nothing can reach ${subject.name}, because traffic is sent to pods that do not exist.
+        since: since
+        cite: &labels ["field(subject, 'spec.selector')", "field(subject.intended, 'spec.template.metadata')", subject.changes]
+        nextSteps:
+          - description: Make the selector match the pods.
+            command: kubectl -n ${ns} set selector ${subject} ${subject.intendedSelector}
+        fix:
+          when: size(subject.intendedSelector.split(',')) <= 4 && size(subject.intendedSelector) < 200
+          action: Patch
+          target: ${subject}
+          field: spec.selector
+          value: >-
+            {${subject.intendedSelector.split(',').map(l, l.split('=')[0] + ': "' + l.split('=')[1] + '"')}}
+    selects-nothing:
+      conclude:
+        object: ${subject}
+        category: ServiceSelectorMismatch
+        proof: Latent
+        statement: >-
+          Service ${subject.name} has the selector ${subject.selector}, which matches no pod and no workload${clause(';
+          ' + subject.intended + ' carries ', subject.intendedLabels, '')}.${was}
+        plain: Nothing can reach ${subject.name}, because nothing runs behind it.
+        since: since
+        cite: *labels
+        nextSteps:
+          - {description: "Deploy its workload, or correct the selector.", command: "kubectl -n ${ns} get pods --show-labels"}
+    protocol:
+      let:
+        port: wrongProtocol[0]
+      conclude:
+        object: ${subject}
+        category: ServiceProtocolMismatch
+        statement: >-
+          Service ${subject.name} forwards port ${port.port} with protocol ${port.protocol}, but ${subject.backends}
+          serves port ${port.targetNumber} over ${port.podProtocol}.${was}
+        plain: Nothing can reach ${subject.name}, because its traffic is passed on in the wrong protocol.
+        since: since
+        cite: ["field(subject, port.field)", declared]
+        nextSteps:
+          - {description: "Set the protocol to ${port.podProtocol}.", command: "kubectl -n ${ns} edit ${subject}"}
+        fix: {action: Patch, target: "${subject}", field: "${port.field}.protocol", value: "${port.podProtocol}"}
+    port:
+      description: Pods need not declare every port, so a stray one is a fault only if something else speaks for that.
+      let:
+        port: misrouted[0]
+        statement: >-
+          'Service ' + subject.name + ' forwards port ' + string(port.port) + ' to targetPort ' + port.target + ', but '
+          + say(subject.backends) + (port.targetNumber == 0 ? ' has no port of that name; it has ' +
+          say(subject.podPortNames + subject.podPorts) : ' serves port ' + say(subject.podPorts))
+      next:
+        - when: size(misrouted) < size(subject.ports)
+          goto: stray-port
+      conclude:
+        object: ${subject}
+        category: ServiceTargetPortMismatch
+        statement: ${statement}.${was}
+        plain: Nothing can reach ${subject.name}, because its traffic is sent to a port where nothing listens.
+        since: since
+        cite: &ports ["field(subject, port.field)", subject.listeners.take(1), declared.take(1), subject.changes]
+        nextSteps: &retarget
+          - {description: Set targetPort to the port that the pods serve., command: "kubectl -n ${ns} edit ${subject}"}
+        fix: &patch
+          when: size(subject.podPorts) == 1
+          action: Patch
+          target: ${subject}
+          field: ${port.field}.targetPort
+          value: ${subject.podPorts[0]}
+    stray-port:
+      conclude:
+        object: ${subject}
+        category: ServiceTargetPortMismatch
+        proof: Background
+        statement: ${statement}.${was}
+        plain: A port of ${subject.name} leads to where nothing is known to listen.
+        since: since
+        cite: *ports
+        nextSteps: *retarget
+        fix: *patch
+    loopback:
+      let:
+        changed: find(subject.backends[0]).map(w, w.changes + w.configChanges).flatten().filter(c, c.recent)
+      conclude:
+        object: ${subject.backends[0]}
+        category: ListensOnLoopback
+        proof: Latent
+        statement: >-
+          ${subject.backends[0]} binds to ${loopback[0].host}:${loopback[0].port} (localhost only), so nothing can reach
+          it through Service ${subject.name}.${clause(' The last change: ', changed, '.')}
+        plain: ${subject.name} cannot be reached, because it accepts connections only from itself.
+        cite: [loopback, "field(subject, 'spec.ports')", changed]
+        nextSteps:
+          - {description: Make the program listen on 0.0.0.0., command: "kubectl -n ${ns} edit ${subject.backends[0]}"}
+    load-balancer:
+      conclude:
+        object: ${subject}
+        category: LoadBalancerFails
+        statement: "Service ${subject.name} has no load balancer: ${failures[0].message}"
+        plain: ${subject.name} cannot be reached from outside, because its load balancer cannot be created.
+        cite: [failures]
+        nextSteps:
+          - description: Check the Service's annotations and the cloud account's limits.
+            command: kubectl -n ${ns} describe ${subject}
+    no-endpoints:
+      conclude:
+        role: Symptom
+        object: ${subject}
+        category: NoReadyEndpoints
+        statement: Service ${subject.name} has no endpoints, because no pod of ${subject.backends} is ready.
+        blames: subject.backends
+        cite: ["subject.backends.map(w, field(w, 'status.conditions[Available]'))", "field(subject, 'spec.selector')"]
+---
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: route-backend
+spec:
+  description: An Ingress or a Gateway API route leads nowhere.
+  appliesTo:
+    kind: Route
+    when: any(absent) || any(portless) || any(rejected) || any(empty) || subject.classState == 'missing'
+  let:
+    absent: subject.backends.filter(b, b.state == 'missing')
+    portless: subject.backends.filter(b, b.state == 'portMissing')
+    empty: subject.backends.filter(b, b.state == 'present' && b.readyEndpoints == 0)
+    rejected: subject.conditions.filter(c, c.status == 'False' && c.type in ['Accepted', 'ResolvedRefs'])
+    site: "any(subject.hosts) ? say(subject.hosts) : subject.name"
+  entrypoint: why
+  steps:
+    why:
+      next:
+        - {when: any(absent), goto: no-service}
+        - {when: any(portless), goto: no-port}
+        - {when: any(rejected), goto: rejected}
+        - {when: any(empty), goto: empty}
+      conclude:
+        object: ${subject}
+        category: IngressClassMissing
+        proof: Latent
+        statement: >-
+          ${subject} asks for IngressClass ${subject.className}, which does not exist, so no controller may serve it.
+        plain: ${site} cannot be reached, because nothing is in charge of its traffic.
+        cite: ["field(subject, 'spec.ingressClassName')", "listing('IngressClass')"]
+        nextSteps: &edit
+          - {description: Correct the route., command: "kubectl -n ${ns} edit ${subject}"}
+    no-service:
+      conclude:
+        object: ${subject}
+        category: RouteBackendMissing
+        statement: >-
+          ${subject} sends ${site} to Service ${nameOf(absent[0].service)}, which does not exist.${clause(' There is a
+          Service ', absent[0].similar, '.')}
+        plain: ${site} cannot be reached, because its traffic is sent to a name that does not exist.
+        cite: ["field(subject, absent[0].field)", "listing('Service')"]
+        nextSteps: *edit
+    no-port:
+      conclude:
+        object: ${subject}
+        category: RouteBackendPortMissing
+        statement: >-
+          ${subject} sends ${site} to port ${portless[0].port} of Service ${nameOf(portless[0].service)}, which has no
+          such port; it offers ${portless[0].offered}.
+        plain: ${site} cannot be reached, because its traffic is sent to the wrong port.
+        cite: ["field(subject, portless[0].field)", "field(portless[0].service, 'spec.ports')"]
+        nextSteps: *edit
+    rejected:
+      conclude:
+        object: ${subject}
+        category: RouteRejected
+        statement: >-
+          The gateway does not take ${subject} (${rejected[0].type} is False, ${rejected[0].reason}):
+          ${rejected[0].message}
+        plain: ${site} cannot be reached, because the gateway rejects its route.
+        since: rejected[0].since
+        cite: [rejected]
+        nextSteps: *edit
+    empty:
+      conclude:
+        role: Symptom
+        object: ${subject}
+        category: RouteWithoutEndpoints
+        statement: ${subject} sends ${site} to ${empty.map(b, b.service)}, which has no ready endpoints.
+        blames: empty.map(b, b.service)
+        cite: ["field(subject, empty[0].field)"]

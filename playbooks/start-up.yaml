@@ -1,0 +1,317 @@
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: missing-reference
+spec:
+  description: A pod needs a ConfigMap, a Secret, a key or a volume claim that does not exist.
+  alerts: [KubeContainerWaiting, KubePodNotReady]
+  appliesTo:
+    kind: Pod
+    when: any(subject.references) && subject.deleting == 0 && (subject.phase == 'Pending' || any(unconfigured))
+  signatures:
+    noSecret: 'secrets? "(?P<name>[^"]+)" not found'
+    noSecretKey: "couldn't find key (?P<key>\\S+) in Secret \\S+/(?P<name>\\S+)"
+    noVolumeKey: 'references non-existent secret key: (?P<key>\S+)'
+    noConfigMap: 'configmaps? "(?P<name>[^"]+)" not found'
+    noClaim: 'persistentvolumeclaim "(?P<name>[^"]+)" not found'
+  let:
+    unconfigured: subject.containers.filter(c, c.reason == 'CreateContainerConfigError')
+    # A failed mount or placement holds only while no container has got further.
+    unstarted: >-
+      subject.containers.all(c, c.reason in ['ContainerCreating', 'PodInitializing', ''] && c.state != 'running')
+    complaints: >-
+      subject.events.filter(e, e.warning && (e.reason == 'Failed' ? any(unconfigured) : unstarted && e.reason ==
+      (subject.node == '' ? 'FailedScheduling' : 'FailedMount')))
+    said: "unconfigured + (unconfigured.exists(c, c.message != '') ? [] : complaints.take(3))"
+    named: "[capture(said, signatures.noConfigMap).name, capture(said, signatures.noClaim).name]"
+    absent: >-
+      subject.references.filter(r, r.state == 'missing' || (r.state == 'unknown' && r.kind != 'Secret' && r.name in
+      named))
+    keyless: subject.references.filter(r, r.state == 'keyMissing')
+    state: unconfigured.map(c, field(pod, c.statusField + '.state'))
+  entrypoint: which
+  steps:
+    which:
+      description: >-
+        Compare what the pod refers to with what exists. Secrets cannot be read, so the kubelet's word counts.
+      next:
+        - {when: any(keyless), goto: key}
+        - {when: "absent.exists(r, r.kind == 'ConfigMap')", goto: config-map}
+        - {when: any(absent), goto: claim}
+        - {when: any(said.matching(signatures.noSecret)), goto: secret}
+        - {when: any(said.matching(signatures.noSecretKey)) || any(said.matching(signatures.noVolumeKey)), goto: secret-key}
+    key:
+      let:
+        need: keyless[0]
+      conclude:
+        object: ${need.ref}
+        category: ConfigKeyMissing
+        statement: >-
+          ${workload} needs key ${need.key} of ConfigMap ${need.name} for ${need.use}, but that key does not exist.
+          ${any(need.keys) ? 'It has ' + say(need.keys) : 'It is empty'}.${clause(' ', need.similar, ' looks like the
+          one meant.')}
+        plain: ${workload.name} cannot start, because a setting that it needs is not there.
+        cite: [complaints, "field(pod, need.field)", "field(need.ref, 'data')"]
+        nextSteps:
+          - description: Add the key ${need.key}, or correct its name in ${workload}.
+            command: kubectl -n ${ns} edit ${need.ref}
+    config-map:
+      let:
+        need: absent.filter(r, r.kind == 'ConfigMap')[0]
+      conclude:
+        object: ${need.ref}
+        category: ConfigMapMissing
+        statement: >-
+          ${workload} needs ConfigMap ${need.name} for ${need.use}, but it does not exist.${clause(' There is a
+          ConfigMap ', need.similar, '.')}
+        plain: ${workload.name} cannot start, because its settings are not there.
+        cite: [complaints, "field(pod, need.field)", "listing('ConfigMap')"]
+        nextSteps:
+          - description: Create it, or correct its name in ${workload}.
+            command: kubectl -n ${ns} create configmap ${need.name} --from-file=FILE
+    secret:
+      let:
+        name: capture(said, signatures.noSecret).name
+      conclude:
+        object: Secret/${name}
+        category: SecretMissing
+        statement: >-
+          ${workload} needs Secret ${name}${clause(' for ', subject.references.filter(r, r.ref == 'Secret/' +
+          name).map(r, r.use), '')}, but the kubelet reports that it does not exist.
+        plain: ${workload.name} cannot start, because credentials that it needs are not there.
+        blames: digest.resources.filter(r, 'Secret/' + name in r.produces)
+        cite: [complaints.matching(signatures.noSecret), state]
+        nextSteps:
+          - description: Create it, or correct its name in ${workload}.
+            command: kubectl -n ${ns} create secret generic ${name} --from-file=FILE
+    secret-key:
+      let:
+        inEnv: capture(said, signatures.noSecretKey)
+        inVolume: capture(said, signatures.noVolumeKey)
+        name: >-
+          inEnv.name != '' ? inEnv.name : subject.references.filter(r, r.kind == 'Secret' && r.key ==
+          inVolume.key)[0].name
+      conclude:
+        object: Secret/${name}
+        category: SecretKeyMissing
+        statement: >-
+          ${workload} needs key ${inEnv.key + inVolume.key} of Secret ${name}, but the kubelet reports that this key
+          does not exist.
+        plain: ${workload.name} cannot start, because a credential that it needs is not there.
+        cite: [complaints, state]
+        nextSteps:
+          - description: Compare the Secret's keys with the one asked for.
+            command: kubectl -n ${ns} describe secret ${name}
+    claim:
+      let:
+        need: absent[0]
+        tight: >-
+          digest.quotas.filter(q, any(q.tooSmallFor) || q.resources.exists(r, r.full &&
+          r.name.matches('requests.storage$|persistentvolumeclaims$')))
+      next:
+        - {when: need.similar == '' && any(tight), goto: claim-over-quota}
+      conclude:
+        object: ${need.ref}
+        category: ClaimMissing
+        statement: >-
+          ${workload} mounts PersistentVolumeClaim ${need.name}, which does not exist.${clause(' There is a claim ',
+          need.similar, '.')}
+        plain: ${workload.name} cannot start, because its storage is not there.
+        cite: [complaints, "field(pod, need.field)", "listing('PersistentVolumeClaim')"]
+        nextSteps:
+          - {description: "Create the claim, or correct claimName.", command: "kubectl -n ${ns} edit ${workload}"}
+    claim-over-quota:
+      conclude:
+        object: ${tight[0]}
+        category: QuotaExceeded
+        proof: Inferred
+        statement: >-
+          PersistentVolumeClaim ${need.name}, which ${workload} mounts, does not exist, most likely because ${tight[0]}
+          refused it: the quota allows ${tight[0].resources.matching('storage|volumeclaims').map(r, r.name + '=' +
+          r.hard + ' with ' + r.used + ' used')}${clause(', too little for the free ', tight[0].tooSmallFor, '')}.
+        plain: ${workload.name} cannot start, because the namespace may not use that much storage.
+        cite: ["field(tight[0], 'status')", complaints]
+        nextSteps:
+          - {description: "Raise the quota, then apply the claim again.", command: "kubectl -n ${ns} edit ${tight[0]}"}
+---
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: container-start
+spec:
+  description: The runtime cannot create or start a container.
+  alerts: [KubeContainerWaiting, KubePodCrashLooping]
+  appliesTo:
+    kind: Container
+    when: >-
+      subject.reason in ['CreateContainerConfigError', 'CreateContainerError', 'RunContainerError',
+      'PostStartHookError'] || (subject.crashing && subject.exitReasons.exists(r, r in ['StartError',
+      'ContainerCannotRun']))
+  signatures:
+    reference: "(secret|configmap)s? \"[^\"]+\" not found|couldn't find key"
+    memory: 'OOM-killed|memory limit too low'
+    noCommand: 'exec: \\?"(?P<command>[^"\\]+)\\?": .*(no such file|not found)'
+    notExecutable: 'exec: \\?"(?P<command>[^"\\]+)\\?": .*(permission denied|is a directory)'
+    root: 'runAsNonRoot|non-root policy'
+  let:
+    failures: subject.events.filter(e, e.reason in ['Failed', 'FailedPostStartHook'])
+    said: "subject.message != '' ? [subject] : failures"
+    state: "field(pod, subject.statusField + (subject.crashing ? '.lastState' : '.state'))"
+    changed: workload.changes.filter(c, c.recent)
+    was: "clause(' The last change: ', changed, '.')"
+  entrypoint: why
+  steps:
+    why:
+      description: Read the runtime's error.
+      next:
+        - {when: any(said.matching(signatures.reference)), goto: elsewhere}
+        - {when: any(said.matching(signatures.memory)), playbook: memory-too-low-to-start}
+        - {when: any(said.matching(signatures.noCommand)), goto: no-command}
+        - {when: any(said.matching(signatures.notExecutable)), goto: not-executable}
+        - {when: any(said.matching(signatures.root)), goto: root}
+      conclude:
+        object: ${workload}
+        category: ContainerCannotStart
+        proof: Inferred
+        statement: "Container ${subject.name} of ${workload} cannot be started: ${ending(said)}.${was}"
+        plain: ${workload.name} cannot start, because its container cannot be set up.
+        cite: [failures, state, changed]
+        nextSteps: &undo
+          - when: any(changed)
+            description: Roll back.
+            command: kubectl -n ${ns} rollout undo ${workload} --to-revision=${workload.goodRevision}
+          - {description: Correct the container., command: "kubectl -n ${ns} edit ${workload}"}
+        fix: &rollback {when: any(changed), action: Rollback, target: "${workload}", revision: "${workload.goodRevision}"}
+    elsewhere:
+      description: The playbook missing-reference tells this.
+    no-command:
+      conclude:
+        object: ${workload}
+        category: CommandNotFound
+        statement: >-
+          Container ${subject.name} of ${workload} runs the command ${capture(said, signatures.noCommand).command},
+          which does not exist in image ${subject.image}.${was}
+        plain: ${workload.name} cannot start, because it is told to run a program that is not there.
+        cite: [failures, state, changed]
+        nextSteps: *undo
+        fix: *rollback
+    not-executable:
+      conclude:
+        object: ${workload}
+        category: CommandNotExecutable
+        statement: >-
+          Container ${subject.name} of ${workload} runs the command ${capture(said, signatures.notExecutable).command},
+          which is not executable in image ${subject.image} (permission denied).${was}
+        plain: ${workload.name} cannot start, because its program may not be run.
+        cite: [failures, state, changed]
+        nextSteps: *undo
+        fix: *rollback
+    root:
+      conclude:
+        object: ${workload}
+        category: RunsAsRoot
+        statement: >-
+          ${workload} sets runAsNonRoot in its security context, but ${subject.user == '0' ? 'runAsUser is 0 (root)' :
+          'no runAsUser, and image ' + subject.image + ' runs as root or as a named user'}, so the kubelet refuses
+          container ${subject.name}.${was}
+        plain: ${workload.name} cannot start, because it would run as the administrator, which its own settings forbid.
+        cite: [failures, state, changed]
+        nextSteps:
+          - description: Set securityContext.runAsUser to a number other than 0.
+            command: kubectl -n ${ns} edit ${workload}
+---
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: memory-too-low-to-start
+spec:
+  description: The memory limit is too low for the runtime itself to start.
+  let:
+    limited: pod.containers.filter(c, c.limits.memory != '')
+    smallest: limited.filter(c, limited.all(o, c.limits.bytes <= o.limits.bytes))
+    changed: workload.changes.matching('limits.memory$')
+  entrypoint: limit
+  steps:
+    limit:
+      conclude:
+        object: ${workload}
+        category: MemoryLimitTooLow
+        statement: >-
+          ${workload} is OOM-killed before its program starts, because its memory limit${clause(' of ', smallest.map(c,
+          c.limits.memory), '')} is too low for the container runtime.${clause(' The last change: ', changed, '.')}
+        plain: ${workload.name} cannot start, because it is given almost no memory.
+        cite: ["pod.events.matching('OOM|memory')", "smallest.map(c, field(workload, c.field + '.resources'))", changed]
+        nextSteps:
+          - description: "Raise the limit. Mind the unit: Mi, not m."
+            command: kubectl -n ${ns} set resources ${workload} --limits=memory=SIZE
+        fix: {when: any(changed), action: Rollback, target: "${workload}", revision: "${workload.goodRevision}"}
+---
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: pod-setup
+spec:
+  description: A pod has a node, but its sandbox or its volumes cannot be set up.
+  alerts: [KubePodNotReady, KubeContainerWaiting]
+  appliesTo:
+    kind: Pod
+    when: >-
+      subject.phase == 'Pending' && subject.node != '' && subject.deleting == 0 && any(failures) &&
+      subject.containers.all(c, c.reason in ['ContainerCreating', 'PodInitializing'])
+  signatures:
+    reference: '(secret|configmap)s? "[^"]+" not found|non-existent (secret|config) key'
+    passing: 'failed to sync \w+ cache|not registered'
+    memory: 'OOM-killed|memory limit too low'
+    network: 'setup network|[Nn]etwork ?[Pp]lugin|cni|no IP addresses available|failed to (allocate|assign)'
+    attachedElsewhere: 'Multi-Attach error for volume "(?P<volume>[^"]+)"'
+  let:
+    failures: >-
+      subject.events.filter(e, e.reason in ['FailedCreatePodSandBox', 'FailedMount', 'FailedAttachVolume',
+      'FailedMapVolume', 'NetworkNotReady']).without(signatures.passing)
+  entrypoint: why
+  steps:
+    why:
+      next:
+        - {when: any(failures.matching(signatures.reference)), goto: elsewhere}
+        - {when: any(failures.matching(signatures.memory)), playbook: memory-too-low-to-start}
+        - {when: any(failures.matching(signatures.attachedElsewhere)), goto: attached-elsewhere}
+        - {when: any(failures.matching(signatures.network)), goto: network}
+      conclude:
+        object: ${workload}
+        category: PodSetupFailed
+        proof: Inferred
+        statement: >-
+          The ${failures[0].reason == 'FailedCreatePodSandBox' ? 'sandbox' : 'volumes'} of ${workload} cannot be set up
+          on ${subject.node}: ${ending(failures)}
+        plain: ${workload.name} cannot start, because the machine cannot prepare its storage or its environment.
+        blames: subject.node
+        cite: [failures]
+        nextSteps:
+          - description: Compare the error with the pod's volumes and runtime settings.
+            command: kubectl -n ${ns} describe ${subject}
+    elsewhere:
+      description: The playbook missing-reference tells this.
+    attached-elsewhere:
+      conclude:
+        object: ${workload}
+        category: VolumeAttachedElsewhere
+        statement: >-
+          ${workload} cannot mount volume ${capture(failures, signatures.attachedElsewhere).volume} on ${subject.node},
+          because it can be attached to one node only (ReadWriteOnce) and another holds it.
+        plain: ${workload.name} cannot start, because its disk is still in use on another machine.
+        cite: [failures.matching(signatures.attachedElsewhere)]
+        nextSteps:
+          - description: Stop the pod that holds the volume. Use the Recreate strategy, or a ReadWriteMany volume.
+            command: kubectl -n ${ns} get pods -o wide
+    network:
+      conclude:
+        object: ${subject.node}
+        category: PodNetworkFailed
+        proof: Inferred
+        statement: "The network plugin on ${subject.node} cannot create the sandbox of ${workload}: ${ending(failures)}"
+        plain: ${workload.name} cannot start, because its machine cannot connect it to the network.
+        blames: subject.node
+        cite: [failures.matching(signatures.network)]
+        nextSteps:
+          - description: Check the network plugin's pod on that node, and its free addresses.
+            command: kubectl get pods -A --field-selector spec.nodeName=${nameOf(subject.node)}
