@@ -120,12 +120,14 @@ spec:
                       additionalProperties:
                         type: string
                         maxLength: 1024
+                      maxProperties: 64
                     annotations:
                       description: Its annotations.
                       type: object
                       additionalProperties:
                         type: string
                         maxLength: 4096
+                      maxProperties: 64
                   required:
                     - name
                 notes:
@@ -739,6 +741,9 @@ spec:
                     - unpriced
                     - unreported
                     - duration
+                claimedBy:
+                  description: The operator replica that last took up the work.
+                  type: string
                 handled:
                   description: How much of the spec has been dealt with, so that it is known after the Transcript expires.
                   type: object

@@ -50,6 +50,7 @@ export const investigationStatusSchema = z.object({
   replies: z.array(replySchema).optional().describe('The newest replies to spec.messages.'),
   question: z.string().optional().describe('What the agent asks you, while the phase is Waiting.'),
   usage: usageSchema.optional().describe('What all runs so far have used.'),
+  claimedBy: z.string().optional().describe('The operator replica that last took up the work.'),
   handled: z
     .object({
       question: z.string().describe('A hash of the fields of the spec that define the question.'),

@@ -204,12 +204,13 @@ spec:
                             minLength: 1
                             maxLength: 2000
                           proof:
-                            description: "Direct (the default): the evidence states it. Inferred: it is the best reading. Latent: a defect with no harm seen, which counts only when a symptom leads to it."
+                            description: "Direct (the default): the evidence states it. Inferred: it is the best reading. Latent: a defect with no harm seen, which counts when it is asked about or blamed. Background: often harmless, and counts only when blamed."
                             type: string
                             enum:
                               - Direct
                               - Inferred
                               - Latent
+                              - Background
                           blames:
                             description: "CEL: the objects, as Kind/name, whose own fault would explain this one."
                             type: string
