@@ -1,0 +1,88 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { freePort } from '../../scripts/cluster/run.ts';
+import { investigateHere } from '../../src/cli/local-run.ts';
+import { openBundle } from '../../src/evidence/bundle.ts';
+import { liveTelemetry } from '../../src/evidence/telemetry-live.ts';
+import { playbookLibrary } from '../../src/playbook/library.ts';
+import { READ_TOOLS } from '../../src/tools/read-tools.ts';
+import { type History, startPrometheus } from '../support/prometheus.ts';
+
+// In this recording edge calls web, which calls postgres and redis. Each scenario is one cluster of a shared store.
+const bundle = await openBundle('test/fixtures/incidents/healthy-noisy-stack');
+const { namespace } = bundle.source;
+
+type When = (ago: number) => boolean;
+const never: When = () => false;
+const always: When = () => true;
+const lately: When = (ago) => ago < 600;
+const earlier: When = (ago) => ago > 1200 && ago < 1800;
+
+function latency(cluster: string, workload: string, slow: When): History {
+  const labels = `cluster="${cluster}",reporter="destination",destination_workload_namespace="${namespace}"`;
+  const bucket = (le: string) =>
+    `istio_request_duration_milliseconds_bucket{${labels},destination_workload="${workload}",le="${le}"}`;
+  return { [bucket('10')]: (ago) => (slow(ago) ? 0 : 20), [bucket('1000')]: () => 20, [bucket('+Inf')]: () => 20 };
+}
+
+function cpu(cluster: string, throttled: When): History {
+  const labels = `{cluster="${cluster}",namespace="${namespace}",pod="web-5d8f7-x2k4p",container="web"}`;
+  return {
+    [`container_cpu_cfs_periods_total${labels}`]: () => 10,
+    [`container_cpu_cfs_throttled_periods_total${labels}`]: (ago) => (throttled(ago) ? 8 : 0.1),
+    [`container_cpu_usage_seconds_total${labels}`]: (ago) => (throttled(ago) ? 0.5 : 0.1),
+  };
+}
+
+function scenario(cluster: string, slow: Record<string, When>, throttled: When): History {
+  const latencies = ['edge', 'web', 'postgres', 'redis'].map((name) => latency(cluster, name, slow[name] ?? never));
+  return Object.assign(cpu(cluster, throttled), ...latencies);
+}
+
+let prometheus: Awaited<ReturnType<typeof startPrometheus>>;
+beforeAll(async () => {
+  const history = {
+    ...scenario('throttled', { edge: lately, web: lately }, lately),
+    ...scenario('delayed', { edge: lately, web: lately, redis: lately }, always),
+    ...scenario('background', {}, always),
+    ...scenario('tie', { edge: lately, web: lately, redis: lately, postgres: lately }, never),
+    ...scenario('over', { edge: earlier, web: earlier }, earlier),
+    ...scenario('lossy', { edge: lately, web: lately, redis: lately, postgres: lately }, never),
+    'node_uname_info{cluster="lossy",instance="1",nodename="node-1"}': () => 1,
+    'node_netstat_Tcp_RetransSegs{cluster="lossy",instance="1"}': (ago: number) => (lately(ago) ? 40 : 0.2),
+  };
+  prometheus = await startPrometheus(history, bundle.source.now().getTime() / 1000);
+});
+afterAll(() => prometheus?.stop());
+
+async function statusOf(cluster: string, symptom = 'The site is slow', url = prometheus.url) {
+  const telemetry = liveTelemetry({ prometheus: { url, matchLabels: { cluster } } }, namespace, async () => ({}));
+  const ports = { library: playbookLibrary({}, READ_TOOLS), tools: READ_TOOLS };
+  return (await investigateHere({ ...bundle, telemetry }, { symptom }, ports)).investigation.status;
+}
+
+test.each([
+  ['throttled', 'CpuThrottled', 'web', /throttled.*0\.1 to 0\.5.*slows Deployment\/edge/],
+  ['delayed', 'NetworkDelay', 'redis', /rose from .* ms.*inferred/],
+  ['lossy', 'NodePacketLoss', 'node-1', /from 0\.2 to 40 a second/],
+])('the %s cluster is diagnosed as %s of %s', async (cluster, category, name, statement) => {
+  expect(await statusOf(cluster)).toMatchObject({
+    outcome: 'Diagnosed',
+    rootCause: { category, object: { name }, statement: expect.stringMatching(statement) },
+    review: { verdict: 'Supported' },
+    evidence: [{ tool: 'metrics', command: expect.stringContaining('query_range') }],
+  });
+});
+
+test('throttling that has ended is said to be over', async () => {
+  const status = await statusOf('over');
+  expect(status?.rootCause).toMatchObject({ category: 'CpuThrottled', statement: expect.stringMatching(/over|ended/) });
+});
+
+test.each(['background', 'tie'])('the %s cluster gets no diagnosis', async (cluster) => {
+  expect((await statusOf(cluster))?.outcome).toBe('Inconclusive');
+});
+
+test('a dead Prometheus does not fail the run', async () => {
+  const status = await statusOf('throttled', 'Is anything wrong?', `http://127.0.0.1:${await freePort()}`);
+  expect(status).toMatchObject({ phase: 'Complete', outcome: 'Healthy' });
+});
