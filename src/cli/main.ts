@@ -3,19 +3,27 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { EXIT_ERROR, warn } from './output.ts';
 
-type Load = () => Promise<{ define(command: Command): void }>;
+type Loaded = Promise<{ define(command: Command): void }>;
 
 /** Only the command that is asked for is loaded. */
-const COMMANDS: [name: string, description: string, load: Load][] = [
-  ['analyze', 'Investigate a bundle or a live namespace, with no operator', () => import('./commands/analyze.ts')],
-  ['collect', 'Record a namespace as a redacted bundle', () => import('./commands/collect.ts')],
-  ['run', 'Create an Investigation and wait for its answer', () => import('./commands/run.ts')],
-  ['show', "Print an Investigation's summary", () => import('./commands/show.ts')],
-  ['trace', 'Draw every step and call of an Investigation', () => import('./commands/trace.ts')],
-  ['why', 'Follow a claim to the record and line that it rests on', () => import('./commands/why.ts')],
-  ['playbook', 'List, show, lint and test playbooks', () => import('./commands/playbook.ts')],
-  ['doctor', 'Check the installation, your access, the model and the sources', () => import('./commands/doctor.ts')],
-  ['operator', 'Run the controller', () => import('./commands/operator.ts')],
+const COMMANDS: [name: string, description: string, load: () => Loaded][] = [
+  [
+    'analyze',
+    'Investigate a bundle or a live namespace, with no operator',
+    (): Loaded => import('./commands/analyze.ts'),
+  ],
+  ['collect', 'Record a namespace as a redacted bundle', (): Loaded => import('./commands/collect.ts')],
+  ['run', 'Create an Investigation and wait for its answer', (): Loaded => import('./commands/run.ts')],
+  ['show', "Print an Investigation's summary", (): Loaded => import('./commands/show.ts')],
+  ['trace', 'Draw every step and call of an Investigation', (): Loaded => import('./commands/trace.ts')],
+  ['why', 'Follow a claim to the record and line that it rests on', (): Loaded => import('./commands/why.ts')],
+  ['playbook', 'List, show, lint and test playbooks', (): Loaded => import('./commands/playbook.ts')],
+  [
+    'doctor',
+    'Check the installation, your access, the model and the sources',
+    (): Loaded => import('./commands/doctor.ts'),
+  ],
+  ['operator', 'Run the controller', (): Loaded => import('./commands/operator.ts')],
 ];
 
 async function main(words: string[]): Promise<void> {

@@ -21,7 +21,7 @@ const VENDOR_TOKENS = [
   String.raw`sk-(?=[\w-]{0,60}[A-Z])[\w-]{20,}`,
   String.raw`AIza[\w-]{30,}`,
   String.raw`ya29\.[\w-]{20,}`,
-  String.raw`npm_[A-Za-z0-9]{30,}`,
+  'npm_[A-Za-z0-9]{30,}',
   String.raw`hv[sb]\.[\w-]{20,}`,
   String.raw`SG\.[\w-]{16,64}\.[\w-]{16,}`,
   String.raw`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`,
