@@ -14,6 +14,7 @@ const COMMANDS: [name: string, description: string, load: () => Loaded][] = [
   ],
   ['collect', 'Record a namespace as a redacted bundle', (): Loaded => import('./commands/collect.ts')],
   ['run', 'Create an Investigation and wait for its answer', (): Loaded => import('./commands/run.ts')],
+  ['ask', 'Ask an Investigation a follow-up question', (): Loaded => import('./commands/ask.ts')],
   ['show', "Print an Investigation's summary", (): Loaded => import('./commands/show.ts')],
   ['trace', 'Draw every step and call of an Investigation', (): Loaded => import('./commands/trace.ts')],
   ['why', 'Follow a claim to the record and line that it rests on', (): Loaded => import('./commands/why.ts')],
@@ -23,6 +24,7 @@ const COMMANDS: [name: string, description: string, load: () => Loaded][] = [
     'Check the installation, your access, the model and the sources',
     (): Loaded => import('./commands/doctor.ts'),
   ],
+  ['usage', 'Show model use and cost in the last 24 hours', (): Loaded => import('./commands/usage.ts')],
   ['operator', 'Run the controller', (): Loaded => import('./commands/operator.ts')],
 ];
 
