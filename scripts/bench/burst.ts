@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import { floorOf } from './floor.ts';
 import { assertRight, type Row } from './row.ts';
-import { timeMs } from './stopwatch.ts';
+import { type Timed, timeMs } from './stopwatch.ts';
 import { generateNamespace, QUESTION } from './workloads.ts';
 
 const SIZE = { services: 4, podsEach: 1 };
@@ -28,7 +28,7 @@ export function burstRow(namespaceCount: number, each: number): Row {
     const answers = await creates.addAll(
       all.map(
         ([namespace]) =>
-          () =>
+          (): Promise<() => Promise<Timed>> =>
             stopwatch.begin(namespace, QUESTION),
       ),
     );

@@ -47,7 +47,7 @@ export class Stopwatch {
       this.waiting.set(name, (investigation) => resolve({ ms: performance.now() - started, investigation })),
     );
     await this.client.create(INVESTIGATION, { metadata: { namespace, name, labels: { [LABEL]: this.id } }, spec });
-    return () => Promise.race([completed, this.watching]);
+    return (): Promise<Timed> => Promise.race([completed, this.watching]);
   }
 
   async investigate(namespace: string, spec: InvestigationSpec): Promise<Timed> {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { CONFIG_NAME, type ConfigSpec, configSpecSchema, type InquestConfig } from '../api/config.ts';
 import { INQUEST_CONFIG } from '../kube/inquest-kinds.ts';
 import { Mirror, type WatchContext } from './mirror.ts';
-import { FairQueue } from './queue.ts';
+import { type Concurrency, FairQueue } from './queue.ts';
 import { writeReady } from './ready-status.ts';
 
 const KEY = { namespace: '', name: CONFIG_NAME };
@@ -26,9 +26,9 @@ export class LiveConfig {
   report(signal: AbortSignal): void {
     const { client, log } = this.context;
     const reports = new FairQueue({
-      limits: () => ({ total: 1, perNamespace: 1 }),
-      onError: (err) => log.warn({ err }, "cannot write the InquestConfig's status"),
-      work: async () => {
+      limits: (): Concurrency => ({ total: 1, perNamespace: 1 }),
+      onError: (err): void => log.warn({ err }, "cannot write the InquestConfig's status"),
+      work: async (): Promise<void> => {
         const resource = this.mirror.get(KEY.namespace, KEY.name);
         if (resource) await writeReady(client, INQUEST_CONFIG, resource, { problem: this.problem });
       },

@@ -1,4 +1,5 @@
 import type { Metadata } from '../api/common.ts';
+import { hasStatus } from '../kube/error.ts';
 import type { Kind } from '../kube/kinds.ts';
 import { listAndWatch, type WatchOptions } from '../kube/watch.ts';
 import type { OperatorContext } from './context.ts';
@@ -26,6 +27,8 @@ export function startWatch<T>(
       onError(error): void {
         metrics.watchErrors.inc({ kind });
         log.warn({ kind, namespace: options.namespace, error: (error as Error).message }, 'watch failed; retrying');
+        // A namespace that was deleted took the operator's rights with it, and must not hold up the others.
+        if (options.namespace && hasStatus(error, 403)) listed();
       },
     }).then(listed);
   });

@@ -5,7 +5,7 @@ import { validatePlaybook } from '../playbook/validate.ts';
 import { READ_TOOLS } from '../tools/read-tools.ts';
 import type { OperatorContext } from './context.ts';
 import { Mirror } from './mirror.ts';
-import { FairQueue, type Key } from './queue.ts';
+import { type Concurrency, FairQueue, type Key } from './queue.ts';
 import { writeReady } from './ready-status.ts';
 
 const MAX_PROBLEMS = 50;
@@ -19,9 +19,9 @@ export class Playbooks {
   private readonly libraries = new Map<string, PlaybookLibrary>();
   private readonly mirror = new Mirror<Playbook>(PLAYBOOK, (playbook) => this.changed(playbook));
   private readonly checks = new FairQueue({
-    limits: () => ({ total: 2, perNamespace: 1 }),
-    work: (key) => this.check(key),
-    onError: (err, key) => this.context.log.warn({ err, ...key }, "cannot write a Playbook's status"),
+    limits: (): Concurrency => ({ total: 2, perNamespace: 1 }),
+    work: (key): Promise<void> => this.check(key),
+    onError: (err, key): void => this.context.log.warn({ err, ...key }, "cannot write a Playbook's status"),
   });
 
   constructor(private readonly context: OperatorContext) {}

@@ -5,10 +5,15 @@ export interface Key {
   name: string;
 }
 
+export interface Concurrency {
+  total: number;
+  perNamespace: number;
+}
+
 export interface QueueOptions {
   work(key: Key): Promise<void>;
   /** Asked before each start, so that a new limit applies at once. */
-  limits(): { total: number; perNamespace: number };
+  limits(): Concurrency;
   onError(error: unknown, key: Key): void;
   /** A namespace has nothing waiting or running any more. */
   onIdle?(namespace: string): void;

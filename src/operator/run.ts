@@ -60,7 +60,7 @@ export async function runOperator(options: OperatorOptions): Promise<void> {
     ...settings,
     client,
     name: settings.lease,
-    onError: (error) => log.warn({ error: (error as Error).message }, 'cannot reach the lease'),
+    onError: (error): void => log.warn({ error: (error as Error).message }, 'cannot reach the lease'),
   });
   await election.run((term) => {
     config.report(term.signal);

@@ -50,7 +50,7 @@ export class InvestigationWork implements Work {
     this.config = context.config();
     this.claim = new Claim(investigation, { client, identity: settings.identity, term, signal });
     const runBytes = (this.config.transcripts?.runKiB ?? DEFAULT_RUN_KIB) * 1024;
-    this.store = new JournalStore({ client, investigation, runBytes, signal, onStored: (n) => eviction.add(n) });
+    this.store = new JournalStore({ client, investigation, runBytes, signal, onStored: (n): void => eviction.add(n) });
   }
 
   get investigation(): Investigation {
@@ -120,7 +120,7 @@ export class InvestigationWork implements Work {
       const base = {
         ...ports.forRun(namespace, this.config, { askedAt, signal, onOutage: (error) => broken.abort(error) }),
         library: playbooks.libraryFor(namespace),
-        latestSpec: () => claimed.then(async () => (await this.claim.refresh()).spec),
+        latestSpec: (): Promise<Investigation['spec']> => claimed.then(async () => (await this.claim.refresh()).spec),
         append: async (added: JournalEntry[]): Promise<void> => {
           await claimed;
           signal.throwIfAborted();

@@ -1,7 +1,7 @@
 import type { Metadata } from '../api/common.ts';
 import { ClaimLost } from './claim.ts';
 import { dueInMs, isSettled, versionOf } from './marks.ts';
-import { FairQueue, type Key, keyText } from './queue.ts';
+import { type Concurrency, FairQueue, type Key, keyText } from './queue.ts';
 import { type Request, reconcile } from './reconcile.ts';
 import type { Leader } from './work.ts';
 
@@ -21,12 +21,12 @@ export class Workers {
   constructor(private readonly leader: Leader) {
     const { config, readers, log } = leader.context;
     this.queue = new FairQueue({
-      limits: () => ({ ...DEFAULT_CONCURRENCY, ...config().concurrency }),
-      work: (key) => this.work(key),
-      onError: (err, key) =>
+      limits: (): Concurrency => ({ ...DEFAULT_CONCURRENCY, ...config().concurrency }),
+      work: (key): Promise<void> => this.work(key),
+      onError: (err, key): void =>
         log[err instanceof ClaimLost ? 'info' : 'warn']({ err, ...key }, 'reconcile will be retried'),
-      onIdle: (namespace) => readers.release(namespace),
-      onChange: () => this.measure(),
+      onIdle: (namespace): void => readers.release(namespace),
+      onChange: (): void => this.measure(),
     });
   }
 

@@ -135,7 +135,10 @@ test('a dead kubelet and a silent Prometheus', async () => {
   const config = { sources: { prometheus: { url: prometheus.url, timeout: '300ms' } } };
   const { proxy } = await leader(release, { INQUEST_CONFIG: JSON.stringify(config) });
   proxy.fault = ({ path }) => path.endsWith('/log') && { status: 500 };
-  await expectOneResult(await create());
+  const { status } = await settled(await create());
+  expect(status.phase).toBe('Complete');
+  expect(status.outcome).not.toBe('Healthy');
+  expect(status.summary).toContain('provider_error');
   expect(prometheus.requests.length).toBeGreaterThan(0);
 });
 
@@ -168,7 +171,7 @@ test('rights that are revoked during a run', async () => {
   resume();
   const { status } = await settled(investigation);
   expect(status.outcome).toBe('Blocked');
-  expect(status.summary).toContain(user);
+  expect(status.summary).toContain('permission_denied');
 });
 
 test('a namespace that is deleted during a run', async () => {
@@ -183,6 +186,12 @@ test('a namespace that is deleted during a run', async () => {
   await until('its deletion', async () => (await cluster.admin.request('GET', pathTo(investigation))).status === 404);
   await expectOneResult(await create());
   expect(await metric(operator, 'controller_runtime_active_workers')).toBe(0);
+
+  const playbooks = `/apis/inquest.dev/v1alpha1/namespaces/${doomed}/playbooks`;
+  await until('the loss of its rights', async () => (await release.operator.request('GET', playbooks)).status === 403);
+  await operator.stop();
+  await leader(release);
+  await expectOneResult(await create());
 });
 
 test('an API server restart during a run, with etcd compacted meanwhile', async () => {

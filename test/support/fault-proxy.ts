@@ -76,7 +76,11 @@ export async function faultProxy(identity) {
       let release = () => {};
       const released = new Promise((resolve) => (release = () => resolve(undefined)));
       const reached = new Promise((resolve) => {
-        proxy.fault = (call) => (matches(call) ? (resolve(call), released) : undefined);
+        proxy.fault = (call) => {
+          if (!matches(call)) return undefined;
+          resolve(call);
+          return released;
+        };
       });
       return { reached, release };
     },
