@@ -22,7 +22,7 @@ const binaries = await findBinaries(['kubectl', 'helm']);
 const kubectl = (command: string, input?: object): Promise<string> =>
   run(binaries.kubectl, ['--context', context, ...command.split(' ')], { input: JSON.stringify(input) });
 const helm = (...args: string[]): Promise<string> =>
-  run(binaries.helm, [...args, '--kube-context', context, '--namespace', RELEASE, '--wait']);
+  run(binaries.helm, [...args, '--kube-context', context, '--namespace', RELEASE, '--wait', '--timeout=2m']);
 
 const current = (await run(binaries.kubectl, ['config', 'current-context'])).trim();
 if (current !== context) refuse(`The current context is ${current}, not ${context}.`);
@@ -71,4 +71,5 @@ try {
   await helm('uninstall', RELEASE, '--ignore-not-found');
   await kubectl(`delete --ignore-not-found namespace ${TENANT} ${RELEASE} inquest-readers`);
   await kubectl('delete --ignore-not-found -f crds');
+  await kubectl(`delete --ignore-not-found clusterrole ${RELEASE}-reader`);
 }

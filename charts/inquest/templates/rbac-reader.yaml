@@ -1,6 +1,10 @@
 {{- $name := include "inquest.name" . }}
 # What a namespace's reader may do there. The cluster fills in the rules.
 {{ include "inquest.rbac" (list . "ClusterRole" "reader" "") }}
+  annotations:
+    # Deleted together with its parts, it would be written again by the aggregation controller, with no owner,
+    # and then stall the uninstall and block the next install.
+    helm.sh/resource-policy: keep
 aggregationRule:
   clusterRoleSelectors:
     - matchLabels: { inquest.dev/reader-of: {{ quote $name }} }
