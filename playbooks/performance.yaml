@@ -33,7 +33,7 @@ spec:
       next:
         - {when: subject.ref in lossyNodes, goto: packet-loss}
         - {when: subject.ref in busyNodes, goto: node-cpu}
-        - {when: isOrigin && !any(lossyNodes), goto: node-delay}
+        - {when: 'isOrigin && !any(lossyNodes) && subject.slowed.exists(s, s.latency.during >= 3 * s.latency.before + 50)', goto: node-delay}
     packet-loss:
       conclude:
         object: ${subject.ref}
@@ -67,8 +67,8 @@ spec:
         object: ${subject.ref}
         category: NodeNetworkDelay
         statement: >-
-          The workloads whose latency rose for no reason in their callees all run on node ${subject.name}, and it is
-          not short of CPU, so a delay in its network is inferred. Slow there: ${slowed}.
+          The workloads whose latency rose for no reason in their callees all run on node ${subject.name}, and no
+          shortage of CPU was seen, so a delay in its network is inferred. Slow there: ${slowed}.
         plain: Several unrelated services on one machine became slow together, most likely through its network.
         since: subject.since
         until: subject.until
@@ -88,9 +88,23 @@ spec:
         - {when: '!isOrigin || any(lossyNodes + busyNodes + unsteadyNodes)', goto: slowed}
         - {when: 'subject.changes.exists(c, c.at <= subject.since + 60 && subject.since - c.at < 600)', goto: release}
         - {when: any(subject.cpu) || any(subject.traffic), goto: overloaded}
-        - {goto: delay}
+        # One bare alert says that it is slow, and nothing of why.
+        - {when: "any(slowed) || (!any(subject.untimedCallees) && marked[0].description != '')", goto: delay}
+        - {goto: slowed}
     minor:
-      description: A small rise, or one of another signal, is left to the digest.
+      description: With no marked slowdown, only failing requests are a finding.
+      next:
+        - {when: any(subject.errors), goto: failing}
+    failing:
+      conclude:
+        role: Symptom
+        object: ${subject.ref}
+        category: RequestsFailing
+        statement: The share of failed requests at ${subject.ref} rose${clause(' ', subject.errors[0].description, '')}.
+        blames: subject.callees + lossyNodes + subject.origins.filter(o, size(subject.origins) == 1)
+        since: subject.since
+        until: subject.until
+        cite: [subject.errors.take(1)]
     limit-changed:
       next:
         - {when: any(slowness) || !subject.timed, goto: limit-too-low}
@@ -185,7 +199,7 @@ spec:
         object: ${subject.ref}
         category: NetworkDelay
         statement: >-
-          The slowdown starts at ${subject.ref}.${ownLatency} Neither its callees nor its CPU explain that, so a delay
+          The slowdown starts at ${subject.ref}.${ownLatency} No slow callee or rise in CPU explains that, so a delay
           in the network of its pods is inferred.${callers}
         plain: ${subject.name} became slow without being busy, most likely through its network.
         blames: subject.untimedCallees

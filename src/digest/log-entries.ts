@@ -23,6 +23,7 @@ const DOTNET_HEADING = /^(?:trce|dbug|info|warn|fail|crit): \S+\[\d+\]$/;
 const PYTHON_CHAIN = /^(?:During handling of the above exception|The above exception was the direct cause)/;
 const TRAILER =
   /^(?:Caused by: |[}\])]+[,;]?$|goroutine \d+ .*:$|created by \S|\[signal |exit status \d+$|runtime stack:|[\w./@-]+\.[\w.*()[\]]+(?:\(.*\))?$|panic\(|\(Background on this error)|[ :](?:DETAIL|HINT|STATEMENT|CONTEXT): {2}/;
+const BARE_FRAME = /^(?:at \S.*(?:\)|:\d+|:line \d+)$|File ".*", line \d|---> |--- End of |\.\.\. \d+ more$)/;
 const INDENTED_ENTRY = /^\s+(?:\[?\d{4}-\d\d-\d\d|\[?(?:INFO|WARN|ERROR|FATAL)\b)/;
 
 /** Joins lines into entries. */
@@ -32,6 +33,7 @@ export class LogEntries {
   private lines: string[] = [];
   private characters = 0;
   private time = 0;
+  private trimmed = false;
   /** What the open entry still lacks: Python's closing error, its next traceback, or the error after Node's excerpt. */
   private awaits: 'python-error' | 'traceback' | 'node-error' | undefined;
 
@@ -39,8 +41,10 @@ export class LogEntries {
 
   add(line: string, time: number): void {
     if (line === '') return;
-    if (this.reading && time - this.time <= MAX_SECONDS_APART && this.continues(line, this.reading)) {
-      this.append(line);
+    const indented = this.reading && this.lostItsIndent(line) ? `  ${line}` : line;
+    if (this.reading && time - this.time <= MAX_SECONDS_APART && this.continues(indented, this.reading)) {
+      this.trimmed = indented !== line;
+      this.append(indented);
       return;
     }
     this.end();
@@ -55,6 +59,13 @@ export class LogEntries {
   end(): void {
     if (this.reading) this.emit(entryOf(this.reading, this.lines, this.time));
     this.reading = undefined;
+  }
+
+  /** Some log shippers trim lines. Python follows a frame with its source. */
+  private lostItsIndent(line: string): boolean {
+    if (BARE_FRAME.test(line)) return true;
+    if (this.awaits !== 'python-error' || !this.trimmed || EXCEPTION.test(line)) return false;
+    return /^[~^]+$/.test(line) || (this.lines.at(-1) ?? '').startsWith('  File "');
   }
 
   private continues(line: string, reading: Reading): boolean {

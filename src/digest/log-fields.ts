@@ -22,6 +22,7 @@ const ROLES = new Map(
 const NESTED = new Set(['log', 'fields', 'attr', 'res', 'response']);
 const MONGO_LEVELS: Record<string, Level> = { F: 'fatal', E: 'error', W: 'warn', I: 'info' };
 const NUMBERED_LEVELS: Level[] = ['debug', 'debug', 'debug', 'info', 'warn', 'error', 'fatal'];
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '"': '"', '\\': '\\' };
 const MAX_CAUSES = 5;
 
 function isFields(value: unknown): value is Fields {
@@ -96,10 +97,18 @@ class Said {
   }
 }
 
+const TEXT_FIELD = /[{,] ?"([\w.@-]+)": ?"([^"\\]*(?:\\.[^"\\]*)*)/g;
+
+/** The text fields of an entry that was cut short, as the longest, and often the most telling, are. */
+function salvaged(line: string): Fields {
+  const unescaped = (text: string): string => text.replace(/\\(.)/g, (all, char) => ESCAPES[char] ?? all);
+  return Object.fromEntries([...line.matchAll(TEXT_FIELD)].map(([, key, text = '']) => [key, unescaped(text)]));
+}
+
 export function readJson(line: string, timed: boolean): Reading | undefined {
   let fields: Fields;
   try {
-    fields = JSON.parse(line);
+    fields = line.endsWith('}') ? JSON.parse(line) : salvaged(line);
   } catch {
     return undefined;
   }

@@ -73,10 +73,12 @@ function readPlain(line: string, timed: boolean): Reading {
   return fields ? { ...fields, time } : { level: levelOfForm(rest), message: rest, time };
 }
 
+const JSON_START = /^\{ ?"/;
+
 /** Reads the first line of an entry. `timed` says that its time is known already. */
 export function readLine(line: string, timed: boolean): Reading {
   return (
-    (line.startsWith('{') && line.endsWith('}') ? readJson(line, timed) : undefined) ??
+    (JSON_START.test(line) ? readJson(line, timed) : undefined) ??
     readLogfmt(line, timed) ??
     readKlog(line) ??
     readAccess(line) ??

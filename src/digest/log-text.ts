@@ -1,12 +1,9 @@
 import { isTrouble } from './log-level.ts';
 import type { FoldedLog, LogPattern } from './log-pattern.ts';
+import { timeText } from './time.ts';
 
 /** How many of the newest entries that tell of trouble are shown whole, stack trace and all. */
 const WHOLE_ENTRIES = 3;
-
-export function timeText(seconds: number): string {
-  return new Date(seconds * 1000).toISOString().replace('.000', '');
-}
 
 function span(first: number, last: number): string {
   if (last === 0) return '';

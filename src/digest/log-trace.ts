@@ -6,6 +6,7 @@ export const PYTHON_START = 'Traceback (most recent call last):';
 const CAUSE = /^\s*(?:Caused by: |\[cause\]: |---> |caused by: )/;
 const FRAME = /^\s+(?:at \S|File "|from \S+:\d)|^\t\S+\.go:\d|^goroutine \d/;
 const ADDRESS = /\bhost\b|:\/\/|[\w\]]:\d{2,5}\b/i;
+const MAX_DETAILS = 2;
 
 export interface Trace {
   /** The line of the innermost error, if the trace names one. */
@@ -28,14 +29,19 @@ function pythonErrors(lines: string[]): string[] {
   return errors;
 }
 
+/** An error that ends in a colon goes on in the lines below it. */
+function withDetails(error: string, lines: string[]): string {
+  if (!error.endsWith(':')) return error;
+  const below = lines.slice(lines.indexOf(error) + 1).slice(0, MAX_DETAILS);
+  return [error, ...below.filter((line) => /^\s/.test(line) && !FRAME.test(line)).map((line) => line.trim())].join(' ');
+}
+
 export function readTrace(lines: string[]): Trace | undefined {
   if (!lines.some((line) => FRAME.test(line))) return undefined;
   const python = pythonErrors(lines);
   const named = python.length > 0 ? python : lines.filter((line) => CAUSE.test(line) || EXCEPTION.test(line.trim()));
-  return {
-    line: named.at(-1)?.trim(),
-    errors: named.map((line) => line.replace(CAUSE, '').replace(/ \{$/, '').trim()),
-  };
+  const errors = named.map((line) => withDetails(line, lines).replace(CAUSE, '').replace(/ \{$/, '').trim());
+  return { line: named.at(-1)?.trim(), errors };
 }
 
 /** The innermost error. It seldom says whom the program was calling, so an outer one that does goes before it. */

@@ -7,7 +7,7 @@ import { alertReading, type SignalReading, seriesReading } from './signal-readin
 /** What the namespace's metrics and alerts say. Plain JSON, not yet redacted. */
 export interface Signals {
   readings: SignalReading[];
-  /** Commands that read the series that changed again. */
+  /** Commands that repeat the reads which a finding can rest on. */
   commands: string[];
   /** The names of the alerts that fire. */
   firing: string[];
@@ -41,15 +41,18 @@ export async function gatherSignals(
       error instanceof ReadError ? error : new ReadError('provider_error', 'The metrics could not be read.');
     if (!signals.unread.some((known) => known.message === message)) signals.unread.push({ failure, message });
   };
-  const [stored = [], ...measurements] = await Promise.all([
+  const [firing, ...measurements] = await Promise.all([
     store?.alerts(window, signal).catch(note),
     ...(store?.signals(window, scope.nodes ?? [], signal) ?? []).map((read) => read.catch(note)),
   ]);
   for (const measurement of measurements) {
     const readings = measurement?.series.flatMap((series) => seriesReading(series, measurement.signal) ?? []) ?? [];
     signals.readings.push(...readings);
-    if (measurement && readings.some(({ changed }) => changed)) signals.commands.push(measurement.command);
+    if (measurement && readings.some(({ changed, signal }) => changed || signal === 'throttling'))
+      signals.commands.push(measurement.command);
   }
+  const stored = firing?.alerts ?? [];
+  if (firing && stored.length > 0) signals.commands.push(firing.command);
   const alerts = scope.alert && scope.alert.status !== 'resolved' ? [scope.alert, ...stored] : stored;
   signals.readings.push(...alerts.flatMap((alert) => alertReading(alert) ?? []));
   signals.firing = [...new Set(stored.map(({ name }) => name))];

@@ -2,9 +2,9 @@ import type { Alert } from '../api/alert.ts';
 import type { SignalName } from '../api/source-config.ts';
 import { matchersText } from '../evidence/promql-matchers.ts';
 import type { Series } from '../evidence/telemetry.ts';
-import { timeText } from './log-text.ts';
 import { type Change, findChange, median, type Rise } from './signal-change.ts';
 import { isTypical, type Measured, measuredBy, signalOf, wordsOf } from './signal-class.ts';
+import { seconds, timeText } from './time.ts';
 
 /** What one series or one alert says. Latencies are in milliseconds. */
 export interface SignalReading extends Change {
@@ -109,7 +109,7 @@ export function alertReading(alert: Alert): SignalReading | undefined {
     changed: true,
     before,
     during,
-    since: Math.floor(Date.parse(alert.startsAt ?? '') / 1000) || 0,
+    since: seconds(alert.startsAt),
     until: 0,
     typical: isTypical(description.slice(0, Math.max(0, description.search(FROM_TO))), labels),
     alert: true,

@@ -39,9 +39,9 @@ export class Prometheus implements MetricStore {
   }
 
   /** From the ALERTS series, which every compatible store has, unlike the rules API. */
-  async alerts({ end }: Window, signal: AbortSignal): Promise<Alert[]> {
-    const { series } = await this.query('ALERTS{alertstate="firing"}', { start: end, end }, signal);
-    return series.map(({ labels }) => ({ name: labels.alertname ?? 'alert', labels }));
+  async alerts({ end }: Window, signal: AbortSignal): Promise<{ command: string; alerts: Alert[] }> {
+    const { command, series } = await this.query('ALERTS{alertstate="firing"}', { start: end, end }, signal);
+    return { command, alerts: series.map(({ labels }) => ({ name: labels.alertname ?? 'alert', labels })) };
   }
 
   private async measure(

@@ -45,7 +45,10 @@ export function recordedTelemetry(files: TelemetryFile[], namespace: string): Te
   return {
     metrics: {
       signals,
-      alerts: async () => files.filter(isAlerts).flatMap(firingAlerts).filter(isOurs),
+      alerts: async () => ({
+        command: 'cat alerts/*.json',
+        alerts: files.filter(isAlerts).flatMap(firingAlerts).filter(isOurs),
+      }),
       async query(promql) {
         const { selectorTest } = await import('./promql.ts');
         const selects = selectorTest(promql);

@@ -29,7 +29,7 @@ export interface MetricStore {
   /** Any PromQL, confined to the namespace. A recording answers plain selectors only. */
   query(promql: string, window: Window, signal: AbortSignal): Promise<Measurement>;
   /** The namespace's firing alerts. */
-  alerts(window: Window, signal: AbortSignal): Promise<Alert[]>;
+  alerts(window: Window, signal: AbortSignal): Promise<{ command: string; alerts: Alert[] }>;
 }
 
 export interface StoredLogRequest {

@@ -2,7 +2,8 @@ import { generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { foldLog } from '../../src/digest/log-fold.ts';
-import { logText, timeText } from '../../src/digest/log-text.ts';
+import { logText } from '../../src/digest/log-text.ts';
+import { timeText } from '../../src/digest/time.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
 
 const START = 1_700_000_000;
@@ -12,8 +13,8 @@ const word = (n: number) => n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz
 
 test('merges entries that differ in identifiers, durations and the caller', async () => {
   const { patterns } = await fold([
-    'ERROR order 17 (3f2a9c1e-77aa-4b1c-9d00-1a2b3c4d5e6f) took 31ms: read tcp 10.1.0.4:41234->10.96.0.7:80',
-    'ERROR order 9041 (a81b22d0-f0aa-4c1c-8d11-ffeeddccbb00) took 1.2s: read tcp 10.1.0.4:50001->10.96.0.7:80',
+    'ERROR order 17 of ann@example.com (3f2a9c1e-77aa-4b1c-9d00-1a2b3c4d5e6f) took 31ms: read tcp 10.1.0.4:41234->10.96.0.7:80',
+    'ERROR order 9041 of b.c@example.org (a81b22d0-f0aa-4c1c-8d11-ffeeddccbb00) took 1.2s: read tcp 10.1.0.4:50001->10.96.0.7:80',
   ]);
   expect(patterns).toMatchObject([{ count: 2, message: expect.stringContaining('10.1.0.4:50001->10.96.0.7:80') }]);
 });

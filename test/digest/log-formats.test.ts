@@ -16,6 +16,7 @@ const LINES = [
   ['Serilog console', '[10:00:00 ERR] Save failed', 'error', 'Save failed'],
   ['ECS', '{"@timestamp":"2024-03-01T10:00:00Z","log":{"level":"ERROR"},"message":"No luck","error":{"message":"refused"}}', 'error', 'No luck: refused'],
   ['MongoDB', '{"t":{"$date":"2024-03-01T10:00:00Z"},"s":"F","msg":"No data","attr":{"error":"disk full"}}', 'fatal', 'No data: disk full'],
+  ['JSON cut short', '{"level":"error","msg":"no \\"cart\\"","error":"refused by cart:80 aft', 'error', 'no "cart": refused by cart:80 aft'],
   ['klog', 'E0301 10:00:00.123456       1 reflector.go:147] pods is forbidden', 'error', 'pods is forbidden'],
   ['Spring', '2024-03-01T10:00:00.123Z  WARN 1 --- [main] c.e.App     : Pool is small', 'warn', 'Pool is small'],
   ['Python', 'ERROR:root:no luck', 'error', 'root:no luck'],
@@ -71,4 +72,22 @@ test.each(TRACES)('keeps a %s trace whole, and tells its innermost error', async
 test('says whom a program was calling when only an outer error knows', async () => {
   const { patterns } = await fold(TRACES[0][3].join('\n'));
   expect(patterns[0].message).toMatch(/http:\/\/rates:9000.*Connection refused$/);
+});
+
+test('reads a trace whose lines were trimmed', async () => {
+  const [[, level, line, lines]] = TRACES;
+  expect((await fold(lines.map((each) => each.trim()).join('\n'))).patterns).toMatchObject([{ level, line }]);
+});
+
+test.each(['  ', ''])('reads Python source lines that are indented by %j', async (indent) => {
+  const frame = ['File "a.py", line 1, in f', 'raise error', '^^^^'].map((line) => indent + line);
+  const lines = [
+    'Traceback (most recent call last):',
+    ...frame,
+    'rpc.CallError: ended with:',
+    '\tdetails = "no route"',
+  ];
+  expect((await fold(lines.join('\n'))).patterns).toMatchObject([
+    { message: 'rpc.CallError: ended with: details = "no route"' },
+  ]);
 });

@@ -1,10 +1,17 @@
 import { createServer, type RequestListener } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { freePort, listenOnLoopback } from '../../scripts/cluster/run.ts';
+import { buildDigest } from '../../src/digest/digest.ts';
+import { gather } from '../../src/digest/gather.ts';
 import { foldLog } from '../../src/digest/log-fold.ts';
+import { questionOf } from '../../src/digest/question.ts';
 import { gatherSignals } from '../../src/digest/signal-gather.ts';
+import { openBundle } from '../../src/evidence/bundle.ts';
+import { Records } from '../../src/evidence/records.ts';
 import { Redactor } from '../../src/evidence/redactor.ts';
 import { liveTelemetry } from '../../src/evidence/telemetry-live.ts';
+import { logsTool } from '../../src/tools/logs.ts';
+import { callTool } from '../../src/tools/registry.ts';
 
 const NOW = 1_750_000_000;
 const signal = new AbortController().signal;
@@ -98,4 +105,17 @@ test("a pod's name stays text in the query", async () => {
 
 test('a Secret that cannot be read is named', async () => {
   await expect(storedLog('cart-1', () => Promise.reject(new Error('gone')))).rejects.toThrow(/Secret loki-login/);
+});
+
+test('the logs tool turns to Loki for a pod that the cluster no longer has', async () => {
+  const { source } = await openBundle('test/fixtures/incidents/release-rolled-back');
+  source.now = () => new Date(NOW * 1000);
+  const telemetry = liveTelemetry({ loki: { url: await serve(loki), tenant: 'east', secret: 'a' } }, 'shop', secrets);
+  const [redactor, question] = [new Redactor(), questionOf({ symptom: 'It crashed' })];
+  const digest = buildDigest(await gather({ source, telemetry, redactor }, question, signal), question);
+  const context = { source, telemetry, digest, signal, records: new Records(redactor, () => source.now()) };
+  expect((await callTool(logsTool, { object: 'Pod/cart-1' }, context)).record).toMatchObject({
+    command: expect.stringContaining('/loki/api/v1/query_range'),
+    text: expect.stringContaining('panic: no store'),
+  });
 });

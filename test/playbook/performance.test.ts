@@ -2,7 +2,9 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { freePort } from '../../scripts/cluster/run.ts';
 import { investigateHere } from '../../src/cli/local-run.ts';
 import { openBundle } from '../../src/evidence/bundle.ts';
+import type { Telemetry } from '../../src/evidence/telemetry.ts';
 import { liveTelemetry } from '../../src/evidence/telemetry-live.ts';
+import { recordedTelemetry } from '../../src/evidence/telemetry-recorded.ts';
 import { playbookLibrary } from '../../src/playbook/library.ts';
 import { READ_TOOLS } from '../../src/tools/read-tools.ts';
 import { type History, startPrometheus } from '../support/prometheus.ts';
@@ -38,6 +40,9 @@ function scenario(cluster: string, slow: Record<string, When>, throttled: When):
   return Object.assign(cpu(cluster, throttled), ...latencies);
 }
 
+const requests = (code: string) =>
+  `istio_requests_total{cluster="failing",reporter="destination",destination_workload_namespace="${namespace}",destination_workload="web",response_code="${code}"}`;
+
 let prometheus: Awaited<ReturnType<typeof startPrometheus>>;
 beforeAll(async () => {
   const history = {
@@ -47,6 +52,8 @@ beforeAll(async () => {
     ...scenario('tie', { edge: lately, web: lately, redis: lately, postgres: lately }, never),
     ...scenario('over', { edge: earlier, web: earlier }, earlier),
     ...scenario('lossy', { edge: lately, web: lately, redis: lately, postgres: lately }, never),
+    [requests('200')]: () => 10,
+    [requests('503')]: (ago: number) => (lately(ago) ? 10 : 0),
     'node_uname_info{cluster="lossy",instance="1",nodename="node-1"}': () => 1,
     'node_netstat_Tcp_RetransSegs{cluster="lossy",instance="1"}': (ago: number) => (lately(ago) ? 40 : 0.2),
   };
@@ -54,10 +61,16 @@ beforeAll(async () => {
 });
 afterAll(() => prometheus?.stop());
 
-async function statusOf(cluster: string, symptom = 'The site is slow', url = prometheus.url) {
-  const telemetry = liveTelemetry({ prometheus: { url, matchLabels: { cluster } } }, namespace, async () => ({}));
+async function statusWith(telemetry: Telemetry, symptom: string) {
   const ports = { library: playbookLibrary({}, READ_TOOLS), tools: READ_TOOLS };
   return (await investigateHere({ ...bundle, telemetry }, { symptom }, ports)).investigation.status;
+}
+
+function statusOf(cluster: string, symptom = 'The site is slow', url = prometheus.url) {
+  return statusWith(
+    liveTelemetry({ prometheus: { url, matchLabels: { cluster } } }, namespace, async () => ({})),
+    symptom,
+  );
 }
 
 test.each([
@@ -75,7 +88,7 @@ test.each([
 
 test('throttling that has ended is said to be over', async () => {
   const status = await statusOf('over');
-  expect(status?.rootCause).toMatchObject({ category: 'CpuThrottled', statement: expect.stringMatching(/over|ended/) });
+  expect(status?.rootCause).toMatchObject({ category: 'CpuThrottled', endedAt: expect.any(String) });
 });
 
 test.each(['background', 'tie'])('the %s cluster gets no diagnosis', async (cluster) => {
@@ -85,4 +98,14 @@ test.each(['background', 'tie'])('the %s cluster gets no diagnosis', async (clus
 test('a dead Prometheus does not fail the run', async () => {
   const status = await statusOf('throttled', 'Is anything wrong?', `http://127.0.0.1:${await freePort()}`);
   expect(status).toMatchObject({ phase: 'Complete', outcome: 'Healthy' });
+});
+
+test('one bare latency alert is no proof of a cause', async () => {
+  const alerts = [{ labels: { alertname: 'HighLatency', service: 'redis' } }];
+  const telemetry = recordedTelemetry([{ path: 'alerts/a.json', content: { alerts } }], namespace);
+  expect((await statusWith(telemetry, 'Is anything wrong?'))?.outcome).toBe('Inconclusive');
+});
+
+test('a namespace whose requests fail is not called healthy', async () => {
+  expect((await statusOf('failing', 'Is anything wrong?'))?.outcome).toBe('Inconclusive');
 });
