@@ -1,7 +1,7 @@
 import { SIGNALS, type SignalName } from '../api/source-config.ts';
 import type { RecordDraft } from '../evidence/records.ts';
 import { reachedFrom, slowdownOrigins, type Timing } from './anomaly-origin.ts';
-import { readingsBySubject } from './anomaly-subjects.ts';
+import { placements, readingsBySubject } from './anomaly-subjects.ts';
 import type { Digest } from './digest.ts';
 import { unique } from './inventory.ts';
 import type { AnomalyFacts, RiseFacts } from './schema/anomaly.ts';
@@ -17,14 +17,14 @@ function risesOf(readings: SignalReading[], signal: SignalName): SignalReading[]
     .sort((a, b) => Number(a.alert) - Number(b.alert) || b.during - a.during);
 }
 
-function timingOf(workload: WorkloadFacts, readings: SignalReading[]): Timing {
+function timingOf(workload: WorkloadFacts, readings: SignalReading[], nodes: string[] = []): Timing {
   const rises = risesOf(readings, 'latency');
   const typical = rises.find((rise) => rise.typical);
   const { before = 0, during = 0 } = typical ?? rises[0] ?? {};
   return {
     ref: workload.ref,
     callees: unique(workload.calls.flatMap(({ backends }) => backends)).filter((ref) => ref !== workload.ref),
-    nodes: workload.nodes,
+    nodes,
     slow: rises.length > 0,
     typical: typical !== undefined,
     excess: during - before,
@@ -50,13 +50,17 @@ function ofLatestEpisode(readings: SignalReading[]): SignalReading[] {
 }
 
 /** The workloads and nodes whose signals changed, and where the slowdown among them starts. */
-export function anomalyFacts({ snapshot, inventory, facts }: Digest): AnomalyFacts[] {
+export function anomalyFacts(digest: Digest): AnomalyFacts[] {
+  const { snapshot, inventory, facts } = digest;
   const signals = snapshot.telemetry;
   if (!signals) return [];
-  const bySubject = readingsBySubject(ofLatestEpisode(signals.readings), facts);
+  const placed = placements(digest);
+  const bySubject = readingsBySubject(ofLatestEpisode(signals.readings), facts, new Set([...placed.values()].flat()));
   const readingsOf = (ref: string): SignalReading[] => bySubject.get(ref) ?? [];
   const isTimed = (ref: string): boolean => readingsOf(ref).some(({ signal }) => signal === 'latency');
-  const timings = new Map(facts.workloads.map((each) => [each.ref, timingOf(each, readingsOf(each.ref))]));
+  const timings = new Map(
+    facts.workloads.map((each) => [each.ref, timingOf(each, readingsOf(each.ref), placed.get(each.ref))]),
+  );
   const calleesOf = (ref: string): string[] => timings.get(ref)?.callees ?? [];
   const origins = slowdownOrigins([...timings.values()]);
   const slow = [...timings.values()]

@@ -9,7 +9,7 @@ export interface Signals {
   readings: SignalReading[];
   /** Commands that repeat the reads which a finding can rest on. */
   commands: string[];
-  /** The names of the alerts that fire. */
+  /** The names of the alerts that fire, but for those that only inform. */
   firing: string[];
   unread: { failure: ReadFailure; message: string }[];
 }
@@ -55,6 +55,7 @@ export async function gatherSignals(
   if (firing && stored.length > 0) signals.commands.push(firing.command);
   const alerts = scope.alert && scope.alert.status !== 'resolved' ? [scope.alert, ...stored] : stored;
   signals.readings.push(...alerts.flatMap((alert) => alertReading(alert) ?? []));
-  signals.firing = [...new Set(stored.map(({ name }) => name))];
+  const urgent = stored.filter(({ labels }) => labels?.severity !== 'info' && labels?.severity !== 'none');
+  signals.firing = [...new Set(urgent.map(({ name }) => name))];
   return signals;
 }

@@ -49,7 +49,7 @@ export function recordedTelemetry(files: TelemetryFile[], namespace: string): Te
         command: 'cat alerts/*.json',
         alerts: files.filter(isAlerts).flatMap(firingAlerts).filter(isOurs),
       }),
-      async query(promql) {
+      async query(promql): Promise<Measurement> {
         const { selectorTest } = await import('./promql.ts');
         const selects = selectorTest(promql);
         const series = (await Promise.all(signals())).flatMap((one) => one.series);

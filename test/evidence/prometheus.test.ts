@@ -30,6 +30,7 @@ beforeAll(async () => {
       'load{cluster="east"}': () => 666,
       'ALERTS{cluster="east",namespace="shop",alertname="Ours",alertstate="firing"}': () => 1,
       'ALERTS{cluster="east",namespace="shop",alertname="NotYet",alertstate="pending"}': () => 1,
+      'ALERTS{cluster="east",namespace="shop",alertname="Note",alertstate="firing",severity="info"}': () => 1,
       'ALERTS{cluster="east",namespace="bank",alertname="Theirs",alertstate="firing"}': () => 1,
       'node_uname_info{cluster="east",instance="1",nodename="a.zone"}': () => 1,
       'node_uname_info{cluster="east",instance="2",nodename="a-zone"}': () => 1,
