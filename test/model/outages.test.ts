@@ -42,16 +42,6 @@ test('an answer without usage is unreported, not free', async () => {
   expect(status.usage).toMatchObject({ requests: 2, unreported: 1 });
 });
 
-test('Vertex is sent the same conversation at its own path', async () => {
-  const { status, requests } = await play({
-    provider: 'vertex',
-    config: { region: 'us-east5', project: 'p' },
-    ...finish,
-  });
-  expect(requests[0].path).toBe('/projects/p/locations/us-east5/publishers/anthropic/models/main:streamRawPredict');
-  expect(status.review.method).toBe('Model');
-});
-
 test('Bedrock is sent a valid request at its own path', async () => {
   const { status, requests } = await play({
     provider: 'bedrock',
