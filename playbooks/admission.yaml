@@ -1,0 +1,160 @@
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: pods-refused
+spec:
+  description: The API server refuses to create a workload's pods.
+  alerts: [KubeDeploymentReplicasMismatch, KubeStatefulSetReplicasMismatch, KubeDaemonSetNotScheduled, KubeQuotaExceeded]
+  appliesTo:
+    kind: Workload
+    when: subject.refused && any(refusals)
+  signatures:
+    account: 'serviceaccount "(?P<name>[^"]+)" not found'
+    quota: 'exceeded quota: (?P<name>[^,]+), requested: (?P<requested>\S+), used: (?P<used>\S+), limited: (?P<limited>[^\s"]+)'
+    unspecified: 'failed quota: (?P<name>[^:]+): must specify (?P<what>.+)'
+    limitRange: '(?P<why>(maximum|minimum) \S+ usage per (Container|Pod) is.*|\S+ max limit to request ratio.*)'
+    podSecurity: 'violates PodSecurity "(?P<level>[^"]+)": (?P<why>.*)'
+    webhookDown: 'failed calling webhook "(?P<name>[^"]+)": (?P<why>.*)'
+    webhookDenies: 'admission webhook "(?P<name>[^"]+)" denied the request:? ?(?P<why>.*)'
+  let:
+    complaints: >-
+      subject.events.filter(e, e.reason == 'FailedCreate') + subject.conditions.filter(c, c.type == 'ReplicaFailure' &&
+      c.status == 'True' && c.message != '')
+    # A ServiceAccount that is applied a moment after its workload leaves this complaint behind.
+    refusals: "subject.serviceAccountState == 'present' ? complaints.without(signatures.account) : complaints"
+    refusal: refusals[0]
+    changed: subject.changes.filter(c, c.recent)
+    was: "clause(' The last change: ', changed, '.')"
+  entrypoint: who
+  steps:
+    who:
+      description: Read who refuses.
+      next:
+        - {when: refusal.message.matches(signatures.account), goto: account}
+        - {when: refusal.message.matches(signatures.quota), goto: quota}
+        - {when: refusal.message.matches(signatures.unspecified), goto: unspecified}
+        - {when: refusal.message.matches(signatures.limitRange), goto: limit-range}
+        - {when: refusal.message.matches(signatures.podSecurity), goto: pod-security}
+        - {when: refusal.message.matches(signatures.webhookDown), goto: webhook-down}
+        - {when: refusal.message.matches(signatures.webhookDenies), goto: webhook-denies}
+      conclude:
+        object: ${subject}
+        category: PodsRefused
+        statement: "The API server refuses the pods of ${subject}: ${ending(refusal)}${was}"
+        plain: ${subject.name} cannot start, because the cluster rejects it.
+        cite: [refusal, changed]
+        nextSteps: &edit
+          - {description: Change the pod template so that it is admitted., command: "kubectl -n ${ns} edit ${subject}"}
+        fix: &rollback {when: any(changed), action: Rollback, target: "${subject}", revision: "${subject.goodRevision}"}
+    account:
+      let:
+        name: capture(refusal, signatures.account).name
+      conclude:
+        object: ServiceAccount/${name}
+        category: ServiceAccountMissing
+        statement: ${subject} runs as ServiceAccount ${name}, which was not found, so its pods cannot be created.${was}
+        plain: ${subject.name} cannot start, because the identity that it should run as does not exist.
+        cite: [refusal, "field(subject, subject.podField + '.serviceAccountName')", "listing('ServiceAccount')"]
+        nextSteps:
+          - description: Create it, or correct serviceAccountName.
+            command: kubectl -n ${ns} create serviceaccount ${name}
+    quota:
+      let:
+        over: capture(refusal, signatures.quota)
+      conclude:
+        object: ResourceQuota/${over.name}
+        category: QuotaExceeded
+        statement: >-
+          ResourceQuota ${over.name} refuses new pods of ${subject}: it is limited to ${over.limited}, ${over.used} is
+          used, and each pod requests ${over.requested}.${was}
+        plain: ${subject.name} cannot start more copies, because the namespace has used up its allowance.
+        cite: [refusal, "field('ResourceQuota/' + over.name, 'status')", changed]
+        nextSteps:
+          - {description: "Raise the quota, or ask for less.", command: "kubectl -n ${ns} edit resourcequota ${over.name}"}
+    unspecified:
+      let:
+        need: capture(refusal, signatures.unspecified)
+      conclude:
+        object: ${subject}
+        category: QuotaNeedsResources
+        statement: >-
+          ResourceQuota ${need.name} refuses the pods of ${subject}, because they must specify ${need.what}.${was}
+        plain: ${subject.name} cannot start, because it does not say how much it needs, which the namespace requires.
+        cite: [refusal, changed]
+        nextSteps: *edit
+    limit-range:
+      conclude:
+        object: ${subject}
+        category: LimitRangeViolated
+        statement: >-
+          ${any(digest.limitRanges) ? say(digest.limitRanges) : 'A LimitRange'} refuses the pods of ${subject}:
+          ${capture(refusal, signatures.limitRange).why}${was}
+        plain: ${subject.name} cannot start, because it asks for a size that the namespace does not allow.
+        cite: [refusal, "digest.limitRanges.map(r, field(r, 'spec.limits'))", changed]
+        nextSteps: *edit
+        fix: *rollback
+    pod-security:
+      let:
+        breach: capture(refusal, signatures.podSecurity)
+      conclude:
+        object: ${subject}
+        category: PodSecurityViolated
+        statement: >-
+          The pods of ${subject} violate the namespace's PodSecurity level ${breach.level}: ${breach.why}${was}
+        plain: ${subject.name} cannot start, because it breaks the namespace's security rules.
+        cite: [refusal, changed]
+        nextSteps: *edit
+        fix: *rollback
+    webhook-down:
+      let:
+        hook: capture(refusal, signatures.webhookDown)
+        defined: digest.webhooks.filter(w, w.name == hook.name).map(w, w.configuration)
+      conclude:
+        object: "${any(defined) ? defined[0] : 'Webhook/' + hook.name}"
+        category: WebhookUnavailable
+        statement: >-
+          Admission webhook ${hook.name} cannot be called and fails closed, so no pod of ${subject} can be created:
+          ${hook.why}
+        plain: ${subject.name} cannot start, because a check that every new pod must pass is not answering.
+        cite: [refusal, "defined.map(d, field(d, 'webhooks[' + hook.name + '].clientConfig.service'))"]
+        nextSteps:
+          - description: Repair the webhook's server, or remove its configuration if it is gone for good.
+            command: kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations
+    webhook-denies:
+      let:
+        hook: capture(refusal, signatures.webhookDenies)
+      conclude:
+        object: ${subject}
+        category: WebhookDenied
+        statement: "Admission webhook ${hook.name} denies the pods of ${subject}: ${hook.why}${was}"
+        plain: ${subject.name} cannot start, because it breaks one of the cluster's policies.
+        cite: [refusal, changed]
+        nextSteps: *edit
+        fix: *rollback
+---
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: quota-full
+spec:
+  description: A quota is used up.
+  alerts: [KubeQuotaAlmostFull, KubeQuotaFullyUsed, KubeQuotaExceeded]
+  appliesTo:
+    kind: ResourceQuota
+    when: any(full)
+  let:
+    full: subject.resources.filter(r, r.full && r.hard != '0')
+  entrypoint: full
+  steps:
+    full:
+      conclude:
+        object: ${subject}
+        category: QuotaFull
+        proof: Latent
+        statement: >-
+          ${subject} is used up (${full.map(r, r.name + ' ' + r.used + ' of ' + r.hard)}), so it will refuse anything
+          more.
+        plain: The namespace has used up its allowance.
+        cite: ["field(subject, 'status')"]
+        nextSteps:
+          - {description: Raise the quota., command: "kubectl -n ${ns} edit ${subject}"}
