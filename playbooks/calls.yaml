@@ -1,0 +1,452 @@
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: failing-call
+spec:
+  description: A workload cannot use an address that it calls, or is refused there.
+  appliesTo:
+    kind: Call
+    when: >-
+      workload.desired + workload.existing + size(workload.errors) > 0 && (any(errors) || any(subject.deniedBy) ||
+      (subject.scope == 'local' && (subject.readyEndpoints == 0 || !subject.portOffered)))
+  signatures:
+    unresolved: '(?i)no such host|ENOTFOUND|EAI_AGAIN|UnknownHost|name resolution|service not known|(not|failed to) (resolve|translate)|resolution failed|bad address|host not found|NXDOMAIN|No address associated'
+    unreachable: '(?i)connection (refused|reset|timed out|closed|error)|ECONN|ETIMEDOUT|E(HOST|NET)UNREACH|timed? ?out|deadline|unreachable|unavailable|no route to|(unable|failed|could not|cannot|can.t) ?(to )?connect|socket hang up|\bEOF\b|waiting for|no (healthy|live) upstream|\b(UF|UH|UC|UT|URX|NR)\b'
+    serverError: '(?i)(HTTP|status\w*|code|returned|responded|answered)\W{0,3}(Error |code )?5\d\d\b|" 5\d\d |\b5\d\d (internal|server error|bad gateway|service unav|gateway)|code = (Internal|Unknown)'
+    credentials: '(?i)authentication (failed|required)|WRONGPASS|NOAUTH|invalid (username-)?password|no password supplied|access denied for user|ACCESS_REFUSED|Unauthenticated|unauthorized|(HTTP|status\w*|code)\W{0,3}(Error )?40[13]\b'
+    exhausted: '(?i)too many (clients|connections)|connection slots|max number of clients|(HTTP|status\w*)\W{0,3}(Error )?429\b|\bUO\b'
+    readOnly: '(?i)read.only (transaction|replica|mode)|READONLY|--read-only option|not (primary|master)'
+    expired: '(?i)certificate (has )?expired|CERT_HAS_EXPIRED|CertificateExpired'
+    tls: '(?i)x509|certificate|PKIX|WRONG_VERSION_NUMBER|wrong version number|HTTP response to HTTPS client|(TLS|SSL) ?handshake|TLS_error|does not support SSL'
+    absentData: '(?i)database \S+ does not exist|unknown database|(HTTP|status\w*)\W{0,3}(Error )?404\b'
+  let:
+    errors: subject.errors + subject.unplacedErrors.filter(e, e.level != 'warn' || workload.ready < workload.desired)
+    unresolved: errors.matching(signatures.unresolved)
+    failed: unresolved + errors.matching(signatures.unreachable)
+    first: (failed + errors)[0]
+    calls: workload.ref + ' calls ' + subject.address + clause(' (', subject.setting, ')')
+    was: "clause(' The last change: ', subject.changes, '.')"
+    ownChanges: workload.changes.filter(c, c.recent) + workload.configChanges
+    # Of two sides that disagree, the one that changed last is at fault.
+    calleeChangedLast: any(subject.calleeChanges) && ownChanges.all(c, c.at < subject.calleeChanges[0].at)
+    callee: (subject.backends + [subject.service])[0]
+    calleeErrors: find(subject.backends).map(w, w.errors).flatten()
+    since: "any(errors) ? errors[0].since : 0"
+  entrypoint: address
+  steps:
+    address:
+      description: Check the address against what exists, before the errors are read.
+      next:
+        - {when: any(subject.deniedBy), goto: denied}
+        - {when: "subject.scope == 'local' && subject.state == 'missing'", goto: no-service}
+        - {when: "subject.scope == 'local' && !subject.portOffered", goto: no-port}
+        - {when: "subject.scope == 'local' && subject.state == 'present' && subject.readyEndpoints == 0", goto: down}
+        - {when: "any(unresolved) && subject.similar != ''", goto: wrong-host}
+        - when: any(failed) && any(subject.changes) && subject.scope != 'local'
+          goto: changed-address
+        - {goto: answer}
+    answer:
+      description: The address is sound, so read how the call fails.
+      next:
+        - {when: any(errors.matching(signatures.exhausted)), goto: exhausted}
+        - {when: any(errors.matching(signatures.readOnly)), goto: read-only}
+        - {when: any(errors.matching(signatures.credentials)), goto: credentials}
+        - {when: any(errors.matching(signatures.tls)), goto: tls}
+        - {when: any(subject.errors.matching(signatures.absentData)) && any(ownChanges), goto: absent-data}
+        - {when: "!any(failed) && !any(subject.errors.matching(signatures.serverError))", goto: nothing}
+        - {when: "subject.scope == 'namespace'", goto: other-namespace}
+        - {when: "subject.scope == 'external'", goto: external}
+        - {when: "subject.scope == 'loopback'", goto: loopback}
+        - {when: "any(unresolved) && subject.state == 'present'", goto: dns}
+        - {when: "any(unresolved) && any(subject.errors)", goto: no-service}
+        - {goto: failing}
+    nothing:
+      description: The errors only mention the address.
+    denied:
+      let:
+        traffic: >-
+          subject.deniedDirection == 'DNS' ? 'the DNS lookups (egress to port 53) of ' + workload.ref + ', which calls '
+          + subject.address : subject.deniedDirection + ' traffic from ' + workload.ref + ' (' + workload.labels + ') to
+          ' + subject.address
+      next:
+        - {when: any(failed), goto: denied-and-failing}
+        - {when: any(subject.errors), goto: answer}
+      conclude:
+        object: ${subject.deniedBy[0]}
+        category: NetworkPolicyDenies
+        proof: Latent
+        statement: "${subject.deniedBy} blocks ${traffic}: no rule allows it."
+        plain: ${workload.name} cannot reach ${subject.host}, because a firewall rule forbids it.
+        cite: &policy ["subject.deniedBy.map(p, field(p, 'spec'))", failed.take(1), subject]
+        openChecks: [No log shows the call failing. Some network plugins do not enforce policies.]
+        nextSteps: &allow
+          - {description: Add a rule that allows the call., command: "kubectl -n ${ns} edit ${subject.deniedBy[0]}"}
+    denied-and-failing:
+      conclude:
+        object: ${subject.deniedBy[0]}
+        category: NetworkPolicyDenies
+        statement: "${subject.deniedBy} blocks ${traffic}: no rule allows it."
+        plain: ${workload.name} cannot reach ${subject.host}, because a firewall rule forbids it.
+        since: since
+        cite: *policy
+        nextSteps: *allow
+    no-service:
+      description: >-
+        Settings often name services that are optional, so it takes an error, a change or a workload of that name.
+      let:
+        full: digest.quotas.filter(q, q.resources.exists(r, r.full && r.name in ['services', 'count/services']))
+        noticed: >-
+          any(subject.errors) && (subject.setting != '' || any(failed)) || any(unresolved) || (subject.namesake != '' &&
+          subject.setting != '')
+      next:
+        - {when: "noticed && any(full) && (subject.namesake != '' || subject.similar == '')", goto: service-over-quota}
+        - when: >-
+            subject.namesake == '' && (noticed ? subject.similar != '' || any(subject.changes.filter(c, c.from != '')) :
+            subject.similar != '' && any(subject.changes))
+          goto: wrong-host
+        - {when: "!noticed", goto: nothing}
+      conclude:
+        object: ${subject.service}
+        category: ServiceMissing
+        statement: >-
+          ${calls}, but Service ${nameOf(subject.service)} does not exist in this namespace.${clause(' ',
+          subject.namesake, ' runs, with no Service in front of it.')}
+        plain: ${workload.name} cannot reach ${subject.host}, because nothing of that name exists.
+        since: since
+        cite: [errors.take(1), subject, "listing('Service')"]
+        nextSteps:
+          - when: subject.namesake != ''
+            description: Create the Service.
+            command: kubectl -n ${ns} expose ${subject.namesake}
+          - when: subject.namesake == ''
+            description: Deploy ${subject.host}, or correct the address.
+            command: kubectl -n ${ns} edit ${subject.holder}
+    service-over-quota:
+      conclude:
+        object: ${full[0]}
+        category: QuotaExceeded
+        statement: >-
+          ${calls}, but that Service does not exist, and ${full[0]} lets no more be created:
+          ${full[0].resources.matching('services$').map(r, r.used + ' of ' + r.hard + ' services are used')}.
+        plain: ${workload.name} cannot reach ${subject.host}, because the namespace may not have any more services.
+        since: since
+        cite: ["field(full[0], 'status')", subject.errors.take(1), "listing('Service')"]
+        nextSteps:
+          - {description: "Raise the quota, then apply the Service again.", command: "kubectl -n ${ns} edit ${full[0]}"}
+    wrong-host:
+      conclude:
+        object: ${subject.holder}
+        category: WrongHost
+        statement: >-
+          ${calls}, but no Service of that name exists${clause('; there is a Service ', subject.similar, ' in this
+          namespace')}.${was}
+        plain: ${workload.name} fails, because it calls another service by the wrong name.
+        since: since
+        cite: &setting [errors.take(1), subject, subject.changes, "listing('Service')"]
+        nextSteps: &correct
+          - when: any(subject.changes) && subject.holder == workload.ref
+            description: Roll back the last change.
+            command: kubectl -n ${ns} rollout undo ${workload} --to-revision=${workload.goodRevision}
+          - {description: Correct the address., command: "kubectl -n ${ns} edit ${subject.holder}"}
+        fix: &rollback
+          when: any(subject.changes) && subject.holder == workload.ref
+          action: Rollback
+          target: ${workload}
+          revision: ${workload.goodRevision}
+    changed-address:
+      conclude:
+        object: ${subject.holder}
+        category: WrongHost
+        proof: Inferred
+        statement: >-
+          ${calls} since a recent change, and ${any(unresolved) ? 'that name does not resolve' : 'cannot connect
+          there'}: ${first}${was}
+        plain: ${workload.name} has been failing since it was pointed to another address.
+        since: since
+        cite: *setting
+        nextSteps: *correct
+        fix: *rollback
+    no-port:
+      let:
+        service: find(subject.service)[0]
+      next:
+        - {when: "!any(errors) && !any(subject.changes) && !any(service.changes)", goto: unused-port}
+        - when: "!any(subject.quietPeers) && !any(subject.changes) && any(service.changes)"
+          goto: port-moved
+      conclude:
+        object: ${subject.holder}
+        category: WrongPort
+        statement: ${calls}, but Service ${service.name} offers only port ${subject.offeredPorts}.${was}
+        plain: ${workload.name} fails, because it calls ${subject.host} on the wrong port.
+        since: since
+        cite: &ports [errors.take(1), subject, "field(service, 'spec.ports')", subject.changes]
+        nextSteps: *correct
+        fix: *rollback
+    unused-port:
+      conclude:
+        object: ${subject.holder}
+        category: WrongPort
+        proof: Latent
+        statement: ${calls}, but Service ${service.name} offers only port ${subject.offeredPorts}.
+        plain: ${workload.name} is set to call ${subject.host} on the wrong port.
+        cite: *ports
+        nextSteps: *correct
+    port-moved:
+      conclude:
+        object: ${service}
+        category: ServicePortChanged
+        statement: >-
+          Service ${service.name}, edited at ${time(service.changes[0].at)}, offers only port ${subject.offeredPorts},
+          but ${calls}.${clause(' Also failing: ', subject.failingPeers, '.')}
+        plain: ${workload.name} cannot reach ${subject.host}, which no longer answers on the port that its callers use.
+        since: since
+        cite: *ports
+        nextSteps:
+          - {description: "Offer port ${subject.port} again.", command: "kubectl -n ${ns} edit ${service}"}
+    down:
+      next:
+        - {when: any(errors), goto: failing}
+        - {when: "find(subject.backends).all(w, w.desired == 0)", goto: idle}
+      conclude:
+        role: Symptom
+        object: ${workload}
+        category: DependencyDown
+        statement: ${calls}, which has no ready endpoints.
+        blames: subject.service
+        cite: [subject]
+    idle:
+      description: What is switched off, and missed by no log, counts only when its caller is asked about.
+      conclude:
+        role: Symptom
+        object: ${workload}
+        category: DependencyDown
+        proof: Latent
+        statement: ${calls}, which has no ready endpoints.
+        blames: subject.service
+        cite: [subject]
+    failing:
+      conclude:
+        role: Symptom
+        object: ${workload}
+        category: CallFails
+        statement: "${calls}, and the call fails (${first.count} times): ${first}"
+        since: first.since
+        blames: subject.service
+        cite: [first]
+        openChecks:
+          - "${subject.service} has ${subject.readyEndpoints} ready endpoints.${clause(' No errors about it come from ', subject.quietPeers, ', so compare the callers and their nodes.')}"
+        nextSteps:
+          - {description: Read the callee's log., command: "kubectl -n ${ns} logs ${subject.service} --tail=100"}
+    dns:
+      next:
+        - {when: "any(ownChanges.matching('dnsPolicy|dnsConfig|hostNetwork'))", goto: dns-settings}
+      conclude:
+        role: Blocked
+        object: ${workload}
+        category: DnsFails
+        statement: "${calls}. That Service exists, and yet its name does not resolve: ${first}"
+        since: since
+        blames: subject.service
+        cite: [first, "field(subject.service, 'spec.clusterIP')"]
+        openChecks:
+          - >-
+            The cluster's DNS and kube-proxy run in kube-system, which this namespace's reader cannot read. Check them on
+            ${workload.nodes}, and the pod's dnsPolicy.
+        nextSteps:
+          - {description: Check the cluster's DNS., command: kubectl -n kube-system get pods -l k8s-app=kube-dns -o wide}
+    dns-settings:
+      let:
+        changed: ownChanges.matching('dnsPolicy|dnsConfig|hostNetwork')
+      conclude:
+        object: ${workload}
+        category: DnsSettings
+        statement: >-
+          ${workload} cannot resolve ${subject.host}, a Service that exists, since its DNS settings changed
+          (${changed}): ${first}
+        plain: ${workload.name} cannot find other services, because it no longer asks the cluster's name server.
+        since: since
+        cite: [first, changed]
+        nextSteps:
+          - description: Use dnsPolicy ClusterFirst, or ClusterFirstWithHostNet with hostNetwork.
+            command: kubectl -n ${ns} edit ${workload}
+        fix: &undo
+          when: workload.changes.exists(c, c.recent)
+          action: Rollback
+          target: ${workload}
+          revision: ${workload.goodRevision}
+    other-namespace:
+      next:
+        - {when: "subject.state == 'present' && subject.readyEndpoints == 0", goto: remote-down}
+      conclude:
+        role: Blocked
+        object: ${workload}
+        category: CauseInAnotherNamespace
+        statement: "${calls} in namespace ${subject.namespace}, and the call fails: ${first}"
+        since: since
+        cite: [first, subject]
+        openChecks:
+          - >-
+            The trail leads to Service ${nameOf(subject.service)} in namespace ${subject.namespace}. Reading it needs a
+            RoleBinding there for system:serviceaccount:inquest-readers:${ns}.
+        nextSteps: &there
+          - description: Investigate in that namespace.
+            command: inquest run -n ${subject.namespace} --target ${subject.service} 'its callers fail'
+    remote-down:
+      conclude:
+        object: ${subject.service}
+        category: DependencyDown
+        proof: Inferred
+        statement: >-
+          Service ${nameOf(subject.service)} in namespace ${subject.namespace} has no ready endpoints, and ${calls}.
+        plain: ${workload.name} fails, because a service of another team is down.
+        since: since
+        cite: [first, subject]
+        nextSteps: *there
+    external:
+      description: Programs log failed calls to optional outside services all the time.
+      next:
+        - when: >-
+            workload.desired > 0 && workload.ready >= workload.desired && !errors.exists(e, e.level != 'warn' &&
+            (e.novel || e.percent >= 20))
+          goto: nothing
+      conclude:
+        role: Blocked
+        object: ${workload}
+        category: CauseOutsideCluster
+        statement: "${calls}, which is outside the cluster, and the call fails: ${first}"
+        since: since
+        cite: [first, subject]
+        openChecks:
+          - The trail leads to ${subject.address}, which no source here can read. Check that host, its name and the way there.
+    loopback:
+      let:
+        idle: >-
+          workload.pods.map(p, p.containers).flatten().filter(c, !c.ready && !errors.exists(e, e.container == c.name))
+      next:
+        - when: >-
+            any(idle) || (workload.ready >= workload.desired && !errors.exists(e, e.level != 'warn' && e.percent >= 20))
+          goto: nothing
+      conclude:
+        object: ${subject.holder}
+        category: WrongHost
+        proof: Inferred
+        statement: >-
+          ${calls}, which is the pod itself, and nothing listens there: ${first}${clause(' The last change: ',
+          ownChanges, '.')}
+        plain: ${workload.name} fails, because it looks for another service inside itself.
+        since: since
+        cite: [first, subject, ownChanges]
+        nextSteps: *correct
+    exhausted:
+      let:
+        error: errors.matching(signatures.exhausted)[0]
+      next:
+        - {when: "subject.scope != 'local'", goto: refused-elsewhere}
+      conclude:
+        object: ${callee}
+        category: ConnectionsExhausted
+        statement: >-
+          ${callee} is out of connections, and turns ${workload} away: ${ending(error)}${clause(' The last change: ',
+          calleeChangedLast ? subject.calleeChanges : ownChanges, '.')}
+        plain: ${workload.name} fails, because ${subject.host} already has as many connections as it allows.
+        since: error.since
+        cite: [error, calleeErrors.matching(signatures.exhausted).take(1), subject.calleeChanges]
+        nextSteps:
+          - description: Find which clients hold the connections. Shrink their pools, or raise the server's limit.
+    read-only:
+      let:
+        error: errors.matching(signatures.readOnly)[0]
+      next:
+        - {when: any(subject.changes), goto: wrong-replica}
+        - {when: "subject.scope != 'local'", goto: refused-elsewhere}
+      conclude:
+        object: "${calleeChangedLast ? subject.calleeChanges[0].object : callee}"
+        category: DependencyReadOnly
+        statement: >-
+          ${callee} is read-only, and refuses the writes of ${workload} to ${subject.address}:
+          ${ending(error)}${clause(' The last change: ', subject.calleeChanges, '.')}
+        plain: ${workload.name} cannot save anything, because ${subject.host} only allows reading.
+        since: error.since
+        cite: [error, subject.calleeChanges, subject]
+        nextSteps:
+          - description: Make it writable again, or point ${workload} to the primary.
+    wrong-replica:
+      conclude:
+        object: ${subject.holder}
+        category: WritesToReplica
+        statement: "${calls}, which is read-only, and its writes are refused: ${ending(error)}${was}"
+        plain: ${workload.name} cannot save anything, because it was pointed to a copy that only allows reading.
+        since: error.since
+        cite: [error, subject.changes, subject]
+        nextSteps: *correct
+        fix: *rollback
+    refused-elsewhere:
+      conclude:
+        role: Blocked
+        object: ${workload}
+        category: RefusedOutOfSight
+        statement: "${calls}, which refuses it: ${ending(error)}"
+        since: error.since
+        cite: [error, subject]
+        openChecks: ["The state of ${subject.address} cannot be read from this namespace."]
+    credentials:
+      let:
+        error: errors.matching(signatures.credentials)[0]
+      next:
+        - {when: "calleeChangedLast && !any(subject.quietPeers)", goto: credentials-changed}
+      conclude:
+        object: ${workload}
+        category: CredentialsRejected
+        statement: >-
+          ${subject.address} rejects the credentials of ${workload}: ${ending(error)}${clause(' The last change: ',
+          ownChanges, '.')}
+        plain: ${workload.name} fails, because ${subject.host} does not accept its password or token.
+        since: error.since
+        cite: [error, ownChanges, calleeErrors.matching(signatures.credentials).take(1)]
+        openChecks: ["${workload.usesSecrets ? 'Secrets cannot be read, so the credential itself was not compared.' : ''}"]
+        nextSteps: &compare
+          - description: Compare the credential that ${workload} sends with what ${subject.host} expects.
+        fix: *undo
+    credentials-changed:
+      conclude:
+        object: ${subject.calleeChanges[0].object}
+        category: CredentialsRejected
+        statement: >-
+          ${callee} rejects the credentials of ${workload} since its own last change (${subject.calleeChanges}):
+          ${ending(error)}
+        plain: ${workload.name} fails, because ${subject.host} now expects another password or token.
+        since: error.since
+        cite: [error, subject.calleeChanges]
+        nextSteps: *compare
+    tls:
+      let:
+        error: errors.matching(signatures.tls)[0]
+        theirs: subject.scope == 'local' && (calleeChangedLast || any(errors.matching(signatures.expired)))
+        changed: "theirs ? subject.calleeChanges : ownChanges"
+      conclude:
+        object: "${theirs ? callee : workload.ref}"
+        category: TlsFails
+        statement: >-
+          The TLS connection from ${workload} to ${subject.address} fails: ${ending(error)}${clause(' The last change:
+          ', changed, '.')}
+        plain: ${workload.name} cannot talk to ${subject.host}, because their secure connection cannot be set up.
+        since: error.since
+        cite: [error, changed, subject]
+        nextSteps:
+          - description: Compare the certificate's dates, names and issuer with what the caller trusts.
+            command: openssl s_client -connect ${subject.address}
+    absent-data:
+      let:
+        error: errors.matching(signatures.absentData)[0]
+      conclude:
+        object: ${ownChanges[0].object}
+        category: WrongRequest
+        proof: Inferred
+        statement: >-
+          ${workload} asks ${subject.address} for something that is not there: ${ending(error)} The last change:
+          ${ownChanges}.
+        plain: ${workload.name} has been asking ${subject.host} for the wrong thing since it was changed.
+        since: error.since
+        cite: [error, ownChanges]
+        nextSteps: *correct
+        fix: *undo

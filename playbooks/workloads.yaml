@@ -1,0 +1,319 @@
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: workload-state
+spec:
+  description: A workload is scaled to zero, paused, held back, or short of ready pods.
+  alerts:
+    - KubeDeploymentReplicasMismatch
+    - KubeDeploymentGenerationMismatch
+    - KubeDeploymentRolloutStuck
+    - KubeStatefulSetReplicasMismatch
+    - KubeStatefulSetGenerationMismatch
+    - KubeStatefulSetUpdateNotRolledOut
+    - KubeDaemonSetRolloutStuck
+    - KubeDaemonSetMisScheduled
+    - KubePodNotReady
+  appliesTo:
+    kind: Workload
+    when: >-
+      !(subject.kind in ['Job', 'CronJob']) && (subject.desired == 0 ? subject.kind != 'Pod' : subject.ready <
+      subject.desired || behind || any(stalled) || any(lagging))
+  let:
+    behind: >-
+      subject.updated < subject.desired && (subject.paused || subject.strategy == 'OnDelete' || subject.partition > 0)
+    stalled: subject.conditions.filter(c, c.reason == 'ProgressDeadlineExceeded')
+    scalings: subject.events.filter(e, e.reason == 'ScalingReplicaSet').matching('to 0')
+    unready: subject.pods.filter(p, !p.ready && !p.replaced && p.deleting == 0)
+    # The old pods serve while the new ones are stuck.
+    lagging: unready.filter(p, p.age > 60)
+  entrypoint: state
+  steps:
+    state:
+      next:
+        - {when: "subject.desired == 0 && subject.kind == 'DaemonSet'", goto: no-nodes}
+        - {when: subject.desired == 0, goto: zero}
+        - {when: behind && subject.paused, goto: paused}
+        - {when: behind && subject.ready >= subject.desired, goto: held-back}
+      let:
+        waiting: >-
+          unready.map(p, p.containers.filter(c, !c.ready).map(c, c.name + ' ' + (c.reason != '' ? c.reason :
+          c.state))).flatten()
+      conclude:
+        role: Symptom
+        object: ${subject}
+        category: NotReady
+        statement: >-
+          ${subject} has ${subject.ready} of ${subject.desired} pods ready${any(stalled) ? ', and its rollout is stuck'
+          : ''}.${clause(' Not ready: ', waiting, '.')}
+        blames: unready.map(p, p.node)
+        cite: ["unready.map(p, field(p, 'status.conditions[Ready]')).take(1)", stalled, "field(subject, 'spec.replicas')"]
+        openChecks: ["${clause('A lead: ', subject.oddities, '.')}"]
+        nextSteps:
+          - description: Look at its pods.
+            command: "kubectl -n ${ns} describe ${any(unready) ? unready[0].ref : subject.ref}"
+    zero:
+      let:
+        before: capture(scalings, 'from (?P<count>[1-9]\\d*)').count
+        replicas: "before == '' ? '1' : before"
+      conclude:
+        object: ${subject}
+        category: ScaledToZero
+        proof: Latent
+        statement: >-
+          ${subject} is scaled to 0 replicas${any(scalings) ? ' since ' + time(scalings[0].last) : ''}${clause(', so
+          nothing serves ', subject.services, '')}.
+        plain: ${subject.name} is switched off.
+        since: "any(scalings) ? scalings[0].last : 0"
+        cite: ["field(subject, 'spec.replicas')", scalings.take(1)]
+        nextSteps:
+          - description: Unless that was meant, scale it up.
+            command: kubectl -n ${ns} scale ${subject} --replicas=${replicas}
+        fix: {action: Scale, target: "${subject}", replicas: "${replicas}"}
+    no-nodes:
+      conclude:
+        object: ${subject}
+        category: NoMatchingNodes
+        proof: Latent
+        statement: >-
+          ${subject} runs no pod, because no node that it tolerates matches its nodeSelector${clause(' ',
+          subject.nodeSelector, '')} and affinity.${clause(' The last change: ', subject.changes.filter(c, c.recent),
+          '.')}
+        plain: ${subject.name} runs nowhere, because no machine is of the kind that it asks for.
+        cite: ["field(subject, 'status.desiredNumberScheduled')", "field(subject, subject.podField + '.nodeSelector')"]
+        nextSteps:
+          - {description: Compare with the nodes' labels and taints., command: kubectl get nodes --show-labels}
+    paused:
+      conclude:
+        object: ${subject}
+        category: RolloutPaused
+        statement: >-
+          The rollout of ${subject} is paused, with ${subject.updated} of ${subject.desired} pods on its latest
+          template${clause(' (', subject.images, ')')}.
+        plain: The new version of ${subject.name} is not going out, because its rollout was paused.
+        cite: ["field(subject, 'spec.paused')", "subject.conditions.filter(c, c.type == 'Progressing')"]
+        nextSteps:
+          - {description: Resume it., command: "kubectl -n ${ns} rollout resume ${subject}"}
+    held-back:
+      conclude:
+        object: ${subject}
+        category: RolloutHeldBack
+        proof: Latent
+        statement: >-
+          ${subject} has ${subject.updated} of ${subject.desired} pods on its latest revision, because its update
+          strategy ${subject.strategy == 'OnDelete' ? 'is OnDelete' : 'has partition ' + string(subject.partition)}.
+        plain: The new version of ${subject.name} is not going out by itself, because it is set not to.
+        cite: ["field(subject, 'spec.updateStrategy')", subject.changes]
+        nextSteps:
+          - {description: "Delete the old pods, or change the strategy.", command: "kubectl -n ${ns} edit ${subject}"}
+---
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: failed-release
+spec:
+  description: A release did harm within the lookback, and has been rolled back or replaced.
+  appliesTo:
+    kind: Workload
+    when: any(subject.pastRevisions) && subject.ready >= subject.desired && any(harmful)
+  let:
+    # Any pod fails a probe or two as it starts and stops.
+    harmful: >-
+      subject.pastRevisions.filter(r, any(r.changes) && (r.rolledBack && any(r.errors) || r.events.exists(e, e.reason in
+      ['BackOff', 'Failed', 'Evicted'] || (r.rolledBack && (e.reason != 'Unhealthy' || e.count > 5)))))
+    past: harmful[0]
+    signs: >-
+      past.errors.take(1) + past.events.filter(e, e.reason != 'Unhealthy').without('^Error:.[A-Z]\\w+$') + past.events
+  entrypoint: over
+  steps:
+    over:
+      conclude:
+        object: ${subject}
+        category: FailedRelease
+        statement: >-
+          This is over: revision ${past.revision} of ${subject} (${past.changes}) failed from ${time(past.start)} until
+          it was ${past.rolledBack ? 'rolled back' : 'replaced'} at ${time(past.end)}: ${signs[0]}
+        plain: A bad release of ${subject.name} did harm, and has been taken back.
+        since: past.start
+        until: past.end
+        cite: [signs, past.changes]
+        nextSteps:
+          - description: Mend that change before it is released again.
+            command: kubectl -n ${ns} rollout history ${subject}
+---
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: batch-failure
+spec:
+  description: A Job has failed or runs too long, or a CronJob starts none.
+  alerts: [KubeJobFailed, KubeJobNotCompleted]
+  appliesTo:
+    kind: Workload
+    when: subject.kind in ['Job', 'CronJob'] && (subject.paused || any(failed) || any(skipped))
+  let:
+    failed: subject.jobConditions.filter(c, c.type == 'Failed')
+    skipped: >-
+      subject.events.filter(e, e.last > digest.now - 900 && e.reason in ['JobAlreadyActive', 'TooManyMissedTimes',
+      'UnknownTimeZone', 'UnparseableSchedule', 'InvalidSchedule'])
+  entrypoint: state
+  steps:
+    state:
+      next:
+        - {when: "failed.exists(c, c.reason == 'DeadlineExceeded')", goto: deadline}
+        - {when: any(failed), goto: failed}
+        - {when: subject.paused, goto: suspended}
+      conclude:
+        object: ${subject}
+        category: RunsSkipped
+        proof: Latent
+        statement: >-
+          ${subject} (${subject.schedule}) skips its runs: ${skipped[0].message}${subject.existing > 0 ? '. An earlier
+          run is still active' : ''}.
+        plain: The scheduled task ${subject.name} is not being started.
+        cite: [skipped, "field(subject, 'spec.concurrencyPolicy')"]
+        nextSteps:
+          - {description: "End a run that hangs, and set activeDeadlineSeconds.", command: "kubectl -n ${ns} get jobs"}
+    deadline:
+      conclude:
+        object: ${subject}
+        category: JobDeadlineExceeded
+        proof: Inferred
+        statement: >-
+          ${subject.job} ran longer than its activeDeadlineSeconds of ${subject.deadline}, and was stopped at
+          ${time(failed[0].since)} (DeadlineExceeded).
+        plain: The task ${subject.name} was stopped for taking too long.
+        since: failed[0].since
+        blames: subject.callees
+        cite: [failed, "field(subject.job, 'spec.activeDeadlineSeconds')"]
+        nextSteps:
+          - description: Find out why it is slow, or raise the deadline.
+            command: kubectl -n ${ns} get ${subject} -o yaml
+    failed:
+      conclude:
+        role: Symptom
+        object: ${subject}
+        category: JobFailed
+        statement: "${subject.job} failed at ${time(failed[0].since)} (${failed[0].reason}): ${failed[0].message}"
+        since: failed[0].since
+        blames: subject.callees
+        cite: [failed]
+        openChecks: ["${any(subject.pods) ? '' : 'Its pods are gone, and their logs with them. A Loki source would keep them.'}"]
+    suspended:
+      conclude:
+        object: ${subject}
+        category: Suspended
+        proof: Latent
+        statement: >-
+          ${subject} is suspended (spec.suspend is true), so it starts nothing${clause(' on its schedule ',
+          subject.schedule, '')}.
+        plain: The task ${subject.name} is switched off.
+        cite: ["field(subject, 'spec.suspend')"]
+        nextSteps:
+          - description: Unless that was meant, resume it.
+            command: kubectl -n ${ns} patch ${subject} -p '{"spec":{"suspend":false}}'
+---
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: autoscaler
+spec:
+  description: An autoscaler cannot scale, or is at its maximum.
+  alerts: [KubeHpaReplicasMismatch, KubeHpaMaxedOut]
+  appliesTo:
+    kind: HorizontalPodAutoscaler
+    when: subject.targetState == 'missing' || any(unable) || any(capped)
+  let:
+    unable: >-
+      subject.conditions.filter(c, c.type in ['AbleToScale', 'ScalingActive'] && c.status == 'False' && c.reason !=
+      'ScalingDisabled')
+    capped: subject.conditions.filter(c, c.status == 'True' && c.reason == 'TooManyReplicas')
+    containers: find(subject.target).map(w, w.pods.map(p, p.containers)).flatten().flatten().filter(c, !c.init)
+    unrequested: >-
+      subject.utilizationOf.filter(r, containers.exists(c, (r == 'cpu' ? c.requests.cpu : c.requests.memory) == ''))
+  entrypoint: why
+  steps:
+    why:
+      next:
+        - {when: "subject.targetState == 'missing'", goto: no-target}
+        - {when: any(unable) && any(unrequested), goto: no-request}
+        - {when: any(unable), goto: no-metrics}
+      conclude:
+        object: ${subject}
+        category: AutoscalerAtMaximum
+        proof: Latent
+        statement: ${subject} wants more replicas of ${subject.target} than its maxReplicas of ${subject.max}.
+        plain: ${nameOf(subject.target)} is too busy, and may not grow any further.
+        since: capped[0].since
+        cite: [capped, "field(subject, 'spec.maxReplicas')"]
+        nextSteps: &edit
+          - {description: Correct the autoscaler., command: "kubectl -n ${ns} edit ${subject}"}
+    no-target:
+      conclude:
+        object: ${subject}
+        category: AutoscalerTargetMissing
+        statement: ${subject} scales ${subject.target}, which does not exist.
+        plain: Automatic scaling does nothing, because it points to something that is not there.
+        cite: ["field(subject, 'spec.scaleTargetRef')", unable]
+        nextSteps: *edit
+    no-request:
+      conclude:
+        object: ${subject.target}
+        category: AutoscalerNeedsRequests
+        statement: >-
+          ${subject} scales on ${unrequested} utilization, but a container of ${subject.target} has no ${unrequested}
+          request, so no utilization can be computed.
+        plain: ${nameOf(subject.target)} does not scale, because it does not say how much it normally needs.
+        cite: [unable, "field(subject, 'spec.metrics')"]
+        nextSteps:
+          - description: Set the request.
+            command: kubectl -n ${ns} set resources ${subject.target} --requests=${unrequested[0]}=AMOUNT
+    no-metrics:
+      conclude:
+        object: ${subject}
+        category: AutoscalerWithoutMetrics
+        proof: Latent
+        statement: "${subject} cannot scale ${subject.target} (${unable[0].reason}): ${unable[0].message}"
+        plain: ${nameOf(subject.target)} does not scale, because its load cannot be measured.
+        since: unable[0].since
+        blames: subject.target
+        cite: [unable]
+        nextSteps:
+          - {description: Check that the metrics API is served., command: kubectl get apiservices}
+---
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: disruption-budget
+spec:
+  description: A disruption budget allows no eviction, so drains hang.
+  alerts: [KubePdbNotEnoughHealthyPods]
+  appliesTo:
+    kind: PodDisruptionBudget
+    when: subject.allowed == 0 && subject.expected > 0
+  entrypoint: why
+  steps:
+    why:
+      next:
+        - {when: subject.needed >= subject.expected, goto: too-strict}
+      conclude:
+        role: Symptom
+        object: ${subject}
+        category: BudgetExhausted
+        statement: >-
+          ${subject} allows no eviction, because only ${subject.healthy} of ${subject.expected} pods are healthy and it
+          needs ${subject.needed}.
+        blames: subject.workloads
+        cite: ["field(subject, 'status.currentHealthy')", "field(subject, 'status.disruptionsAllowed')"]
+    too-strict:
+      conclude:
+        object: ${subject}
+        category: BudgetBlocksEviction
+        proof: Latent
+        statement: >-
+          ${subject} has ${subject.rule} for the ${subject.expected} pods of ${subject.workloads}, so it allows 0
+          disruptions, and no eviction or drain can finish.
+        plain: ${subject.workloads.map(w, nameOf(w))} can never be moved, because every copy must stay up.
+        cite: ["field(subject, 'spec.' + subject.rule.split(' ')[0])", "field(subject, 'status.disruptionsAllowed')"]
+        nextSteps:
+          - {description: "Add a replica, or loosen the budget.", command: "kubectl -n ${ns} edit ${subject}"}
