@@ -61,10 +61,11 @@ function carriedEvidence({ writer, context, standing, limits }: Task, characters
   );
 }
 
-/** The agent's first message. `scale` below 1 shrinks every part of it. */
-export function briefText(task: Task, scale: number): string {
+/** The agent's first message. Given a size in characters, the digest and what is carried share it. */
+export function briefText(task: Task, characters = Infinity): string {
   const { spec, context, standing, limits, leads } = task;
   const { namespace } = context.source;
+  const scale = Math.min(1, characters / (DIGEST_CHARACTERS + limits.carriedCharacters));
   const digest = context.records.add({
     tool: DIGEST_TOOL,
     args: {},
@@ -73,10 +74,10 @@ export function briefText(task: Task, scale: number): string {
   });
   const carried = Math.floor(limits.carriedCharacters * scale);
   const said = task.conversation().map((line) => line.slice(0, carried));
-  const anew = said.length > 0 || scale < 1;
+  const anew = said.length > 0 || characters < Infinity;
   return [
     `Namespace ${namespace}. It is ${context.source.now().toISOString().slice(0, 19)}Z.`,
-    questionText(spec, scale),
+    questionText(spec, Math.max(scale, 0.1)),
     ...(standing ? ['The conclusion so far:', section('conclusion', cut(standingText(standing), 2000 * scale))] : []),
     ...(leads.length > 0 ? [section('leads', cut(leads.join('\n'), 1500 * scale))] : []),
     ...(anew ? carriedEvidence(task, carried) : []),

@@ -7,8 +7,7 @@ import { readCalls, TurnCalls, toolDefinitions } from './calls.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import type { Task } from './task.ts';
 
-/** The size of the brief: at first, and after each context overflow. */
-const SCALES = [1, 0.4, 0.1];
+const MAX_SHRINKS = 2;
 /** Requests that the cost limit must have room for before another read: that turn, the conclusion and its review. */
 const REQUESTS_TO_FINISH = 3;
 
@@ -43,13 +42,12 @@ function finalCall({ mustConclude }: Task): string {
   return mustConclude ? 'Call conclude now, with what you have.' : 'Call reply now, with what you have.';
 }
 
-/** Begins the conversation again, smaller. The same prompt is never sent twice. */
+/** Begins the conversation again, at about half its size. The same prompt is never sent twice. */
 function shrink(task: Task): void {
   const run = latestRun(task.writer.journal);
   const size = JSON.stringify(exchangesOf(run)).length;
-  const scale = SCALES[prompts(run, 'brief')];
   const told = prompts(run, 'conclude') > 0 ? `\n${finalCall(task)}` : '';
-  const text = scale && briefText(task, scale) + told;
+  const text = prompts(run, 'brief') <= MAX_SHRINKS && briefText(task, size / 2) + told;
   if (!text || JSON.stringify([{ text }]).length >= size) throw new ModelError('TooLarge');
   task.writer.add({ kind: 'prompt', purpose: 'brief', text });
 }
@@ -80,7 +78,7 @@ async function beforeTurn(task: Task): Promise<void> {
   const { writer, limits, session } = task;
   const said = newest(await task.readMessages(), limits.carriedCharacters);
   const run = latestRun(writer.journal);
-  if (prompts(run, 'brief') === 0) writer.add({ kind: 'prompt', purpose: 'brief', text: briefText(task, 1) });
+  if (prompts(run, 'brief') === 0) writer.add({ kind: 'prompt', purpose: 'brief', text: briefText(task) });
   else if (said.length > 0) {
     const text = section('conversation', said.map((message) => `Person: ${message}`).join('\n'));
     writer.add({ kind: 'prompt', purpose: 'steer', text });

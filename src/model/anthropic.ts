@@ -1,5 +1,6 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { transformJSONSchema } from '@anthropic-ai/sdk/lib/transform-json-schema';
+import type { ClientOptions as VertexOptions } from '@anthropic-ai/vertex-sdk';
 import type { Turn } from '../api/journal.ts';
 import type { ModelConfig } from '../api/model-config.ts';
 import {
@@ -35,8 +36,10 @@ async function connect(config: ModelConfig, apiKey: string | undefined): Promise
   }
   if (config.provider === 'vertex') {
     const { AnthropicVertex } = await import('@anthropic-ai/vertex-sdk');
-    return new AnthropicVertex({ ...options, accessToken: apiKey, region: config.region, projectId: config.project })
-      .messages;
+    // The SDK ignores its `accessToken` option, and without a client it searches for the machine's credentials.
+    const bearer = { getRequestHeaders: async () => new Headers({ authorization: `Bearer ${apiKey}` }) };
+    const authClient = apiKey ? (bearer as VertexOptions['authClient']) : undefined;
+    return new AnthropicVertex({ ...options, authClient, region: config.region, projectId: config.project }).messages;
   }
   // A server of one's own may need no key, but the SDK insists on one.
   const keyless = config.baseUrl && !process.env.ANTHROPIC_API_KEY && !process.env.ANTHROPIC_AUTH_TOKEN;

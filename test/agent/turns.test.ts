@@ -79,7 +79,7 @@ describe.each(PROVIDERS)('over %s', (provider) => {
     const [, first, second, third] = requests.map(({ text }) => text.length);
     expect(second).toBeLessThan(first);
     expect(third).toBeLessThan(second);
-    expect(requests[2].text).toContain('memory: 64Mi');
+    expect(requests[2].text).toMatch(/kubectl -n shop get deployment/i);
     expect(condition(status, 'ModelAvailable')).toMatchObject({ status: 'False', reason: 'TooLarge' });
   });
 

@@ -97,7 +97,8 @@ export async function prepare(options = {}) {
 
 export async function play(options) {
   const run = await prepare(options);
-  return { ...run, status: await run.go(), requests: run.model.requests };
+  const status = await run.go();
+  return { ...run, status, requests: run.model.requests };
 }
 
 export const condition = (status, type) => status.conditions.find((one) => one.type === type);
