@@ -144,12 +144,13 @@ spec:
                     type: string
                     maxLength: 2000
                 mode:
-                  description: Auto (the default) asks the model only when the playbooks have no answer. Playbooks never does, Agent always.
+                  description: Auto (the default) asks the model only when the playbooks have no answer. Playbooks never does, Agent always. Guided does nothing that you have not approved.
                   type: string
                   enum:
                     - Auto
                     - Playbooks
                     - Agent
+                    - Guided
                 playbook:
                   description: Walk only this playbook.
                   type: string

@@ -1,6 +1,11 @@
 import * as z from 'zod';
+import { alertingConfig } from './alerting.ts';
 import { API_VERSION, conditionSchema, metadataSchema } from './common.ts';
+import { learningConfig } from './learning.ts';
 import { modelConfigSchema } from './model-config.ts';
+import { outsideConfig } from './outside.ts';
+import { remediationConfig } from './remediation.ts';
+import { sharingConfig } from './sharing.ts';
 import { sourceConfigSchema } from './source-config.ts';
 
 /** The one InquestConfig that the operator reads. */
@@ -10,6 +15,11 @@ export const configSpecSchema = z.object({
   clusterName: z.string().max(200).optional().describe('What people call this cluster.'),
   model: modelConfigSchema.optional().describe('The model for the agent. Without one, only playbooks run.'),
   sources: sourceConfigSchema.optional().describe('Where metrics and stored logs are.'),
+  ...alertingConfig,
+  ...learningConfig,
+  ...sharingConfig,
+  ...remediationConfig,
+  ...outsideConfig,
   concurrency: z
     .object({
       total: z.int().min(1).max(256).optional().describe('Runs at once, in all. The default is 16.'),

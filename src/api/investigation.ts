@@ -1,11 +1,16 @@
 import * as z from 'zod';
 import { alertSchema } from './alert.ts';
+import { alertingSpec, alertingStatus } from './alerting.ts';
 import { assessmentSchema } from './assessment.ts';
 import { API_VERSION, conditionSchema, durationSchema, metadataSchema, objectRefSchema } from './common.ts';
 import { MAX_MESSAGES, messageSchema, replySchema } from './conversation.ts';
 import { evidenceSummarySchema } from './evidence.ts';
+import { learningSpec, learningStatus } from './learning.ts';
 import { limitsSchema } from './model-config.ts';
+import { outsideSpec, outsideStatus } from './outside.ts';
+import { remediationSpec, remediationStatus } from './remediation.ts';
 import { reviewSchema } from './review.ts';
+import { sharingSpec, sharingStatus } from './sharing.ts';
 import { usageSchema } from './usage.ts';
 
 /** On an Investigation that no person started. Its value says what did, such as `alert` or `schedule`. */
@@ -18,10 +23,10 @@ export const investigationSpecSchema = z.object({
   notes: z.string().max(16_000).optional().describe('Anything else that you know.'),
   links: z.array(z.string().max(2000)).max(20).optional().describe('Related threads, tickets or dashboards.'),
   mode: z
-    .enum(['Auto', 'Playbooks', 'Agent'])
+    .enum(['Auto', 'Playbooks', 'Agent', 'Guided'])
     .optional()
     .describe(
-      'Auto (the default) asks the model only when the playbooks have no answer. Playbooks never does, Agent always.',
+      'Auto (the default) asks the model only when the playbooks have no answer. Playbooks never does, Agent always. Guided does nothing that you have not approved.',
     ),
   playbook: z.string().max(253).optional().describe('Walk only this playbook.'),
   lookback: durationSchema.optional().describe('How far back to look. The default is 60m.'),
@@ -35,6 +40,11 @@ export const investigationSpecSchema = z.object({
     .describe('What you say to the agent. Only append to it.'),
   stop: z.boolean().optional().describe('Ends the run with what it has. No model is used while this is set.'),
   archived: z.boolean().optional().describe('Freezes the investigation: nothing more is run.'),
+  ...alertingSpec,
+  ...learningSpec,
+  ...sharingSpec,
+  ...remediationSpec,
+  ...outsideSpec,
 });
 export type InvestigationSpec = z.infer<typeof investigationSpecSchema>;
 
@@ -58,6 +68,11 @@ export const investigationStatusSchema = z.object({
     })
     .optional()
     .describe('How much of the spec has been dealt with, so that it is known after the Transcript expires.'),
+  ...alertingStatus,
+  ...learningStatus,
+  ...sharingStatus,
+  ...remediationStatus,
+  ...outsideStatus,
   summary: z.string().optional().describe('The whole answer in Markdown, ready to paste into a ticket.'),
   conditions: z
     .array(conditionSchema)

@@ -25,6 +25,27 @@ const COMMANDS: [name: string, description: string, load: () => Loaded][] = [
     (): Loaded => import('./commands/doctor.ts'),
   ],
   ['usage', 'Show model use and cost in the last 24 hours', (): Loaded => import('./commands/usage.ts')],
+  ['investigate', 'Investigate step by step, approving each read', (): Loaded => import('./commands/investigate.ts')],
+  ['confirm', "Confirm an Investigation's cause, and remember it", (): Loaded => import('./commands/confirm.ts')],
+  ['correct', 'Record the true cause of an Investigation', (): Loaded => import('./commands/correct.ts')],
+  ['learn', 'Remember an old post-mortem', (): Loaded => import('./commands/learn.ts')],
+  [
+    'propose',
+    'Draft a playbook, a post-mortem or a fix from an Investigation',
+    (): Loaded => import('./commands/propose.ts'),
+  ],
+  [
+    'export',
+    'Write an Investigation and its evidence to one redacted file',
+    (): Loaded => import('./commands/export.ts'),
+  ],
+  ['import', 'Open an exported Investigation, read-only', (): Loaded => import('./commands/import.ts')],
+  ['publish', 'Open a pull request with an archived Investigation', (): Loaded => import('./commands/publish.ts')],
+  ['sync', "List the team's published Investigations, and remember them", (): Loaded => import('./commands/sync.ts')],
+  ['fix', "Show an Investigation's fix, and apply it with --confirm", (): Loaded => import('./commands/fix.ts')],
+  ['recheck', 'Check again whether an incident is over', (): Loaded => import('./commands/recheck.ts')],
+  ['mcp', 'Serve the tools to other agents over MCP', (): Loaded => import('./commands/mcp.ts')],
+  ['ui', 'Open the web page', (): Loaded => import('./commands/ui.ts')],
   ['operator', 'Run the controller', (): Loaded => import('./commands/operator.ts')],
 ];
 

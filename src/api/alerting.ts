@@ -1,0 +1,3 @@
+export const alertingSpec = {};
+export const alertingStatus = {};
+export const alertingConfig = {};

@@ -1,0 +1,3 @@
+export const learningSpec = {};
+export const learningStatus = {};
+export const learningConfig = {};

@@ -1,0 +1,3 @@
+export const outsideSpec = {};
+export const outsideStatus = {};
+export const outsideConfig = {};

@@ -1,0 +1,3 @@
+export const remediationSpec = {};
+export const remediationStatus = {};
+export const remediationConfig = {};

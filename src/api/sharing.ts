@@ -1,0 +1,3 @@
+export const sharingSpec = {};
+export const sharingStatus = {};
+export const sharingConfig = {};

@@ -1,0 +1,3 @@
+import type { FeatureFactory } from '../features.ts';
+
+export const learningFeatures: FeatureFactory[] = [];
