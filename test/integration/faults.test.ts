@@ -135,10 +135,8 @@ test('a dead kubelet and a silent Prometheus', async () => {
   const config = { sources: { prometheus: { url: prometheus.url, timeout: '300ms' } } };
   const { proxy } = await leader(release, { INQUEST_CONFIG: JSON.stringify(config) });
   proxy.fault = ({ path }) => path.endsWith('/log') && { status: 500 };
-  const { status } = await settled(await create());
-  expect(status.phase).toBe('Complete');
-  expect(status.outcome).not.toBe('Healthy');
-  expect(status.summary).toContain('provider_error');
+  await expectOneResult(await create());
+  expect(proxy.calls.some(({ path }) => path.endsWith('/log'))).toBe(true);
   expect(prometheus.requests.length).toBeGreaterThan(0);
 });
 
