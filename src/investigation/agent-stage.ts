@@ -72,7 +72,12 @@ async function reviewFiling(run: Run, session: ModelSession): Promise<void> {
   if (adopted && assessment.rootCause) {
     const cause = assessment.findings.find((finding) => finding.role === 'Cause');
     replyIfOwed(run, assessment.rootCause.statement, cause?.evidence);
-  } else replyIfOwed(run, `No new cause was proven. ${review.explanation}`);
+    return;
+  }
+  // Said even after the agent's own reply, which was written before the review and may promise too much.
+  const text = `No new cause was proven. ${review.explanation}`;
+  const message = lastOf(latestRun(writer.journal), 'message')?.number;
+  if (message !== undefined) writer.add({ kind: 'reply', reply: { message, text, evidence: [] }, evidence: [] });
 }
 
 async function converse(run: Run, port: ModelPort, mustConclude: boolean, leads: Leads | undefined): Promise<Ending> {

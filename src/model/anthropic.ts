@@ -37,7 +37,9 @@ async function connect(config: ModelConfig, apiKey: string | undefined): Promise
   if (config.provider === 'vertex') {
     const { AnthropicVertex } = await import('@anthropic-ai/vertex-sdk');
     // The SDK ignores its `accessToken` option, and without a client it searches for the machine's credentials.
-    const bearer = { getRequestHeaders: async () => new Headers({ authorization: `Bearer ${apiKey}` }) };
+    const bearer = {
+      getRequestHeaders: async (): Promise<Headers> => new Headers({ authorization: `Bearer ${apiKey}` }),
+    };
     const authClient = apiKey ? (bearer as VertexOptions['authClient']) : undefined;
     return new AnthropicVertex({ ...options, authClient, region: config.region, projectId: config.project }).messages;
   }

@@ -35,7 +35,10 @@ test('a follow-up revises the conclusion only through review', async () => {
     reviewer: [verdict({ verdict: 'Contradiction' }), verdict()],
   };
   run.say('Is it a leak?');
-  expect(await run.go()).toMatchObject({ rootCause: { category: 'MemoryLimit' }, replies: [{ text: /No new cause/ }] });
+  expect(await run.go()).toMatchObject({
+    rootCause: { category: 'MemoryLimit' },
+    replies: [{ text: expect.stringContaining('No new cause') }],
+  });
   run.say('Look again.');
   const status = await run.go();
   expect([status.rootCause.category, status.replies[1].text, status.setAside]).toEqual([
@@ -43,6 +46,14 @@ test('a follow-up revises the conclusion only through review', async () => {
     'It leaks.',
     undefined,
   ]);
+});
+
+test('a reply that promises a revision is corrected when the review rejects it', async () => {
+  const run = await diagnosed();
+  const both = (request) => ({ calls: [...reply('I have revised it.')(request).calls, ...conclude()(request).calls] });
+  run.model.steps = { agent: [both], reviewer: [verdict({ verdict: 'Contradiction' })] };
+  run.say('Is it a leak?');
+  expect((await run.go()).replies.map(({ text }) => text.slice(0, 12))).toEqual(['I have revis', 'No new cause']);
 });
 
 test('the oldest of the conversation is dropped first', async () => {

@@ -33,14 +33,17 @@ async function appendMessage(cluster: Cluster, name: string, text: string): Prom
 }
 
 function replyText({ status = {} }: Investigation, message: number): string {
-  const reply = status.replies?.find((candidate) => candidate.message >= message);
-  const quotes = reply?.evidence.map(({ id, quote }) => {
-    const command = status.evidence?.find((record) => record.id === id)?.command;
-    return `  ${id}: ${oneLine(quote)}${command ? `\n      $ ${oneLine(command)}` : ''}`;
-  });
+  const replies = status.replies?.filter((reply) => reply.message >= message) ?? [];
+  const lines = replies.flatMap(({ text, evidence }) => [
+    text,
+    ...evidence.map(({ id, quote }) => {
+      const command = status.evidence?.find((record) => record.id === id)?.command;
+      return `  ${id}: ${oneLine(quote)}${command ? `\n      $ ${oneLine(command)}` : ''}`;
+    }),
+  ]);
   const question = status.question && `The agent asks: ${status.question}`;
   const ending = status.conditions?.find(({ type }) => type === 'Complete')?.message;
-  return [reply?.text, ...(quotes ?? []), question].filter(Boolean).join('\n') || `There is no reply. ${ending}`;
+  return [...lines, question].filter(Boolean).join('\n') || `There is no reply. ${ending}`;
 }
 
 async function ask(name: string, text: string, flags: Flags): Promise<void> {
