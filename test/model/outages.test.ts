@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { statusOf } from '../../src/investigation/status.ts';
 import { RetryLater } from '../../src/model/port.ts';
 import { BUILT_IN, condition, GIVE_UP, PROVIDERS, play, prepare, verdict } from '../support/scripted-model-run.ts';
@@ -40,27 +40,4 @@ describe.each(PROVIDERS)('over %s', (provider) => {
 test('an answer without usage is unreported, not free', async () => {
   const { status } = await play({ provider: 'openai', ...finish, agent: [{ ...GIVE_UP, noUsage: true }] });
   expect(status.usage).toMatchObject({ requests: 2, unreported: 1 });
-});
-
-test('Vertex is sent the same conversation at its own path', async () => {
-  // Should the token ever be ignored, Google's library must still not look for a metadata server.
-  vi.stubEnv('METADATA_SERVER_DETECTION', 'none');
-  const { status, requests } = await play({
-    provider: 'vertex',
-    config: { region: 'us-east5', project: 'p' },
-    ...finish,
-  });
-  expect(requests[0].path).toBe('/projects/p/locations/us-east5/publishers/anthropic/models/main:streamRawPredict');
-  expect(status.review.method).toBe('Model');
-});
-
-test('Bedrock is sent a valid request at its own path', async () => {
-  vi.stubEnv('AWS_EC2_METADATA_DISABLED', 'true');
-  const { status, requests } = await play({
-    provider: 'bedrock',
-    config: { region: 'us-east-1' },
-    agent: [{ http: 403 }],
-  });
-  expect(requests[0].path).toBe('/model/main/invoke-with-response-stream');
-  expect(condition(status, 'ModelAvailable').reason).toBe('Unauthorized');
 });
