@@ -12,7 +12,7 @@ spec:
       any(subject.errors)
   signatures:
     forbidden: 'User \W*system:serviceaccount:[^:]+:(?P<account>[\w.-]+)\W* cannot (?P<verb>\w+) resource \W*(?P<resource>[\w/.-]+)\W* in API group \\?"(?P<group>[\w.-]*)'
-    heap: 'MemoryError|out of memory|OOM command not allowed|Allowed memory size'
+    heap: 'MemoryError|out of memory|Allowed memory size'
     portTaken: '(?i)address (already )?in use|EADDRINUSE|port \d+ (is|was) already in use'
     readOnlyPath: '(?i)read-only file ?system|EROFS'
     diskFull: '(?i)no space left on device|ENOSPC|disk quota exceeded|disk (is )?full'
@@ -24,7 +24,7 @@ spec:
     noProgram: '^\S*sh: .*not found|exec format error|exec \S+: no such file'
     # Trouble with something else. The playbook failing-call tells these apart where the address is known.
     network: '(?i)connection (refused|reset|timed out|closed|error)|ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|no such host|timed? ?out|deadline|unreachable|unavailable|no route to|(unable|failed|could not|cannot|can.t) ?(to )?(connect|resolve|translate)|UnknownHost|name resolution|service not known|bad address|host not found|context canceled|bad gateway|(no live|no healthy|to|from) upstream|socket hang up|HTTP\W*(Error )?5\d\d'
-    refusal: '(?i)authentication (failed|required)|WRONGPASS|NOAUTH|invalid (username-)?password|access denied for user|too many (clients|connections)|connection slots|max number of clients|read.only (transaction|replica)|READONLY|x509|certificate|HTTP\W*(Error )?4(01|03|29)'
+    refusal: '(?i)authentication (failed|required)|WRONGPASS|NOAUTH|invalid (username-)?password|access denied for user|too many (clients|connections)|connection slots|max number of clients|OOM command not allowed|MISCONF|read.only (transaction|replica)|READONLY|x509|certificate|HTTP\W*(Error )?4(01|03|29)'
     failedRequest: '(?i)(status\w*|code)\W{1,3}5\d\d\b|" 5\d\d |\b5\d\d (internal|bad gateway|service unav|gateway)'
   let:
     said: subject.errors
@@ -110,7 +110,6 @@ spec:
           '.')}${was}
         plain: ${workload.name} fails, because it needs more memory than its own settings let it use.
         since: since
-        blames: "error.message.contains('OOM command') ? workload.callees : []"
         cite: [error, exit, changed]
         nextSteps: &undo
           - &back
@@ -208,7 +207,7 @@ spec:
         statement: "${who} ${fails}: ${top}${was}"
         plain: ${workload.name} fails, because a connection is rejected.
         since: since
-        blames: "top.message.matches('(?i)many|slots|max number|read.?only') ? workload.callees : []"
+        blames: "top.message.matches('(?i)many|slots|max number|read.?only|OOM|MISCONF') ? workload.callees : []"
         cite: [top, exit, changed]
         nextSteps: *undo
         fix: *rollback

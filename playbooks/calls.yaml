@@ -18,7 +18,9 @@ spec:
     readOnly: '(?i)read.only (transaction|replica|mode)|READONLY|--read-only option|not (primary|master)'
     expired: '(?i)certificate (has )?expired|CERT_HAS_EXPIRED|CertificateExpired'
     tls: '(?i)x509|certificate|PKIX|WRONG_VERSION_NUMBER|wrong version number|HTTP response to HTTPS client|(TLS|SSL) ?handshake|TLS_error|does not support SSL'
-    absentData: '(?i)database \S+ does not exist|unknown database|(HTTP|status\w*)\W{0,3}(Error )?404\b'
+    storeFull: 'OOM command not allowed|MISCONF|could not extend file|[Tt]able \S+ is full'
+    noDatabase: '(?i)(database|role) \S+ does not exist|unknown database'
+    noPage: '(?i)(HTTP|status\w*)\W{0,3}(Error )?404\b'
   let:
     errors: subject.errors + subject.unplacedErrors.filter(e, e.level != 'warn' || workload.ready < workload.desired)
     unresolved: errors.matching(signatures.unresolved)
@@ -52,7 +54,11 @@ spec:
         - {when: any(errors.matching(signatures.readOnly)), goto: read-only}
         - {when: any(errors.matching(signatures.credentials)), goto: credentials}
         - {when: any(errors.matching(signatures.tls)), goto: tls}
-        - {when: any(subject.errors.matching(signatures.absentData)) && any(ownChanges), goto: absent-data}
+        - {when: any(errors.matching(signatures.storeFull)), goto: store-full}
+        - when: >-
+            any(errors.matching(signatures.noDatabase)) || (any(subject.errors.matching(signatures.noPage)) &&
+            any(ownChanges))
+          goto: absent-data
         - {when: "!any(failed) && !any(subject.errors.matching(signatures.serverError))", goto: nothing}
         - {when: "subject.scope == 'namespace'", goto: other-namespace}
         - {when: "subject.scope == 'external'", goto: external}
@@ -234,7 +240,10 @@ spec:
         blames: subject.service
         cite: [first]
         openChecks:
-          - "${subject.service} has ${subject.readyEndpoints} ready endpoints.${clause(' No errors about it come from ', subject.quietPeers, ', so compare the callers and their nodes.')}"
+          - >-
+            ${subject.service} has ${subject.readyEndpoints} ready endpoints.${clause(' No errors about it come from ',
+            subject.quietPeers, '.')}${subject.readyEndpoints > 0 && any(failed) ? ' Check kube-proxy and the network on ' +
+            say(workload.nodes) + ', which cannot be read from here.' : ''}
         nextSteps:
           - {description: Read the callee's log., command: "kubectl -n ${ns} logs ${subject.service} --tail=100"}
     dns:
@@ -353,6 +362,22 @@ spec:
         cite: [error, calleeErrors.matching(signatures.exhausted).take(1), subject.calleeChanges]
         nextSteps:
           - description: Find which clients hold the connections. Shrink their pools, or raise the server's limit.
+    store-full:
+      let:
+        error: errors.matching(signatures.storeFull)[0]
+      next:
+        - {when: "subject.scope != 'local'", goto: refused-elsewhere}
+      conclude:
+        object: ${callee}
+        category: DependencyFull
+        statement: >-
+          ${callee} has no room for more data, and refuses the writes of ${workload}: ${ending(error)}${clause(' The
+          last change: ', subject.calleeChanges, '.')}
+        plain: ${workload.name} cannot save anything, because ${subject.host} is full.
+        since: error.since
+        cite: [error, subject.calleeChanges, subject]
+        nextSteps:
+          - description: Give it more memory or disk, or let it discard old data.
     read-only:
       let:
         error: errors.matching(signatures.readOnly)[0]
@@ -437,15 +462,15 @@ spec:
             command: openssl s_client -connect ${subject.address}
     absent-data:
       let:
-        error: errors.matching(signatures.absentData)[0]
+        error: (errors.matching(signatures.noDatabase) + errors.matching(signatures.noPage))[0]
       conclude:
-        object: ${ownChanges[0].object}
+        object: ${(ownChanges.map(c, c.object) + [workload.ref])[0]}
         category: WrongRequest
         proof: Inferred
         statement: >-
-          ${workload} asks ${subject.address} for something that is not there: ${ending(error)} The last change:
-          ${ownChanges}.
-        plain: ${workload.name} has been asking ${subject.host} for the wrong thing since it was changed.
+          ${workload} asks ${subject.address} for something that is not there: ${ending(error)}${clause(' The last
+          change: ', ownChanges, '.')}
+        plain: ${workload.name} fails, because it asks ${subject.host} for something that does not exist.
         since: error.since
         cite: [error, ownChanges]
         nextSteps: *correct

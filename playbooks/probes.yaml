@@ -50,8 +50,8 @@ spec:
           goto: port
         - {when: "code == '' && any(listening) && listening.all(l, l.loopback)", goto: loopback}
         - when: >-
-            workload.calls.exists(c, c.errors.exists(e, e.pod == pod.name)) || subject.errors.exists(e, e.level in
-            ['error', 'fatal'] && (e.ongoing || !subject.crashing))
+            workload.calls.exists(c, c.errors.exists(e, e.pod == pod.name && (e.ongoing || e.level in ['error',
+            'fatal']))) || subject.errors.exists(e, e.level in ['error', 'fatal'] && (e.ongoing || !subject.crashing))
           goto: unhealthy
         - {when: "failure.message.matches(signatures.slow) && any(edited.matching('timeoutSeconds'))", goto: too-impatient}
         - {when: "subject.crashing && code == '' && subject.lastRunSeconds <= probe.allowance + 60", goto: too-early}

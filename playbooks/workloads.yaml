@@ -222,7 +222,10 @@ spec:
   alerts: [KubeHpaReplicasMismatch, KubeHpaMaxedOut]
   appliesTo:
     kind: HorizontalPodAutoscaler
-    when: subject.targetState == 'missing' || any(unable) || any(capped)
+    # Many are out of order for good, and explain only a symptom that is about scaling or load.
+    when: (subject.targetState == 'missing' || any(unable) || any(capped)) && digest.symptom.matches(signatures.asked)
+  signatures:
+    asked: '(?i)scal|hpa|replicas|\bload\b|traffic|busy|peak|more pods|backlog'
   let:
     unable: >-
       subject.conditions.filter(c, c.type in ['AbleToScale', 'ScalingActive'] && c.status == 'False' && c.reason !=
@@ -241,7 +244,7 @@ spec:
       conclude:
         object: ${subject}
         category: AutoscalerAtMaximum
-        proof: Latent
+        proof: Inferred
         statement: ${subject} wants more replicas of ${subject.target} than its maxReplicas of ${subject.max}.
         plain: ${nameOf(subject.target)} is too busy, and may not grow any further.
         since: capped[0].since
@@ -272,7 +275,7 @@ spec:
       conclude:
         object: ${subject}
         category: AutoscalerWithoutMetrics
-        proof: Latent
+        proof: Inferred
         statement: "${subject} cannot scale ${subject.target} (${unable[0].reason}): ${unable[0].message}"
         plain: ${nameOf(subject.target)} does not scale, because its load cannot be measured.
         since: unable[0].since
@@ -290,7 +293,10 @@ spec:
   alerts: [KubePdbNotEnoughHealthyPods]
   appliesTo:
     kind: PodDisruptionBudget
-    when: subject.allowed == 0 && subject.expected > 0
+    # A strict budget does no harm until something must be evicted.
+    when: subject.allowed == 0 && subject.expected > 0 && digest.symptom.matches(signatures.asked)
+  signatures:
+    asked: '(?i)drain|evict|disruption|pdb|budget|upgrad|maintenance|cordon|scale.?down|node'
   entrypoint: why
   steps:
     why:
@@ -309,7 +315,6 @@ spec:
       conclude:
         object: ${subject}
         category: BudgetBlocksEviction
-        proof: Latent
         statement: >-
           ${subject} has ${subject.rule} for the ${subject.expected} pods of ${subject.workloads}, so it allows 0
           disruptions, and no eviction or drain can finish.

@@ -12,15 +12,34 @@ export interface Place {
 }
 
 const HOST = '[a-z0-9](?:[a-z0-9.-]{0,251}[a-z0-9])?';
-const URL_HOST = new RegExp(String.raw`\b([a-z][a-z0-9+]{1,15}):\/\/\/?(?:[^\s/@"']{1,300}@)?(${HOST})(?::(\d{2,5}))?(?![\w$])`, 'gi');
+const URL_HOST = new RegExp(
+  String.raw`\b([a-z][a-z0-9+]{1,15}):\/\/\/?(?:[^\s/@"']{1,300}@)?(${HOST})(?::(\d{2,5}))?(?![\w$])`,
+  'gi',
+);
 const HOST_AND_PORT = new RegExp(String.raw`(?<![\w./:@-])(${HOST}):(\d{2,5})(?![\w:]|\.\d)`, 'gi');
-const KEYED_HOST = new RegExp(String.raw`(?:host(?:name)?|server|addr(?:ess)?|endpoint)["']?\s{0,3}[=: ]\s{0,3}["']?(${HOST})(?![\w/]|:\/)`, 'gi');
+const KEYED_HOST = new RegExp(
+  String.raw`(?:host(?:name)?|server|addr(?:ess)?|endpoint)["']?\s{0,3}[=: ]\s{0,3}["']?(${HOST})(?![\w/]|:\/)`,
+  'gi',
+);
 /** How resolvers and database clients name the host that they could not use. */
 const NAMED_HOST = new RegExp(
   String.raw`(?:lookup|ENOTFOUND|EAI_AGAIN|UnknownHostException:|host name|bad address|not found in upstream|resolve host:?|resolve|resolution failed for|connecting to|connect to|server at|host=)\s?["'\\]{0,2}(${HOST})["'\\]{0,2}(?::(\d{2,5})\b|(?: \([\d.]+\))?, port[ =](\d{2,5}))?`,
   'gi',
 );
-const DEFAULT_PORTS: Record<string, number> = { http: 80, https: 443, ws: 80, wss: 443, postgres: 5432, postgresql: 5432, mysql: 3306, redis: 6379, mongodb: 27017, amqp: 5672 };
+const POINTER_TO_DOCS =
+  /\b(see|visit|refer|read|look at|docs?|documentation|information|details|article|help)\b[^\n/]{0,80}https?:\/\/\S+/gi;
+const DEFAULT_PORTS: Record<string, number> = {
+  http: 80,
+  https: 443,
+  ws: 80,
+  wss: 443,
+  postgres: 5432,
+  postgresql: 5432,
+  mysql: 3306,
+  redis: 6379,
+  mongodb: 27017,
+  amqp: 5672,
+};
 const NOT_NETWORK = /^(file|unix|s3|gs|sqlite|classpath|node|webpack|containerd|docker|spiffe)$/i;
 
 export function isIp(host: string): boolean {
@@ -41,31 +60,40 @@ function inUrls(text: string): Address[] {
 }
 
 export function hostsWithPorts(text: string): Address[] {
-  return [...text.matchAll(HOST_AND_PORT)].map(([, host = '', port]) => ({ host: host.toLowerCase(), port: Number(port) }));
+  return [...text.matchAll(HOST_AND_PORT)].map(([, host = '', port]) => ({
+    host: host.toLowerCase(),
+    port: Number(port),
+  }));
 }
 
 /** The addresses in a setting's value. A bare word counts only where the setting's name says that it is a host. */
 export function addressesInSetting(name: string, value: string): Address[] {
-  const bare = /host(name)?s?$|addr(ess)?$|server$|endpoint$|service$|ur[il]$/i.test(name) && new RegExp(`^${HOST}$`, 'i').test(value);
+  const bare =
+    /host(name)?s?$|addr(ess)?$|server$|endpoint$|service$|ur[il]$/i.test(name) &&
+    new RegExp(`^${HOST}$`, 'i').test(value);
   const keyed = [...value.matchAll(KEYED_HOST)].map(([, host = '']) => host);
   const hosts = [...(bare ? [value] : []), ...keyed].map((host) => ({ host: host.toLowerCase(), port: 0 }));
   const withPorts = [...inUrls(value), ...hostsWithPorts(value)];
-  return [...withPorts, ...hosts.filter(({ host }) => !withPorts.some((other) => other.host === host))].filter(({ host }) => isHost(host));
+  return [...withPorts, ...hosts.filter(({ host }) => !withPorts.some((other) => other.host === host))].filter(
+    ({ host }) => isHost(host),
+  );
 }
 
 /** The addresses that a log entry plainly gives as such. `main.go:42` only looks like one. */
 export function addressesInLog(text: string): Address[] {
   const named = [...text.matchAll(NAMED_HOST)].flatMap(([whole, host = '', port, laterPort]) => {
     // "could not connect to database" names no host; a quote, a port or a resolver's own wording does.
-    const plain = port ?? laterPort ?? /["']|ENOTFOUND|EAI_AGAIN|UnknownHost|host:|host=/.exec(whole) ?? /^lookup/.exec(whole)?.[0];
+    const plain =
+      port ?? laterPort ?? /["']|ENOTFOUND|EAI_AGAIN|UnknownHost|host:|host=/.exec(whole) ?? /^lookup/.exec(whole)?.[0];
     const isLookup = whole.startsWith('lookup') && !/no such host|on [\d.]+:53|i\/o timeout/.test(text);
     return plain && !isLookup ? [{ host: host.toLowerCase(), port: Number(port ?? laterPort ?? 0) }] : [];
   });
-  return [...inUrls(text), ...named].filter(({ host }) => isHost(host));
+  return [...inUrls(text.replace(POINTER_TO_DOCS, '')), ...named].filter(({ host }) => isHost(host));
 }
 
 // `name.namespace` can't be told from `example.com` by its form alone.
-const PUBLIC_ENDING = /^([a-z]{2}|com|net|org|edu|gov|info|biz|cloud|internal|local|localdomain|lan|corp|example|invalid)$/;
+const PUBLIC_ENDING =
+  /^([a-z]{2}|com|net|org|edu|gov|info|biz|cloud|internal|local|localdomain|lan|corp|example|invalid)$/;
 
 /** Where the cluster's DNS would take a host name from a pod in `namespace`. */
 export function placeOf(host: string, namespace: string): Place {

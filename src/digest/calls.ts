@@ -80,6 +80,24 @@ function targetsOf(member: Member, network: Network): Target[] {
   return targets.filter(({ place, errors }) => place.scope !== 'loopback' || errors.length > 0);
 }
 
+/** A caller often logs its callee's error. An address that it has only from there is the callee's call, not its own. */
+function withoutRelayed(own: Target[], all: Map<string, Target[]>, { services }: Network): Target[] {
+  const leadsTo = (from: Target, relayed: Target, depth: number): boolean =>
+    (services.get(from.place.name)?.backends ?? [])
+      .flatMap((backend) => all.get(backend) ?? [])
+      .some(
+        (next) =>
+          next.configured &&
+          (keyOf(next.place, next) === keyOf(relayed.place, relayed) ||
+            (depth > 0 && leadsTo(next, relayed, depth - 1))),
+      );
+  return own.filter((target) => {
+    const via = target.configured ? undefined : own.find((other) => other.configured && leadsTo(other, target, 1));
+    via?.errors.push(...target.errors.filter((error) => !via.errors.includes(error)));
+    return !via;
+  });
+}
+
 function callFacts(member: Member, target: Target, network: Network): CallFacts | undefined {
   const { inventory, services, members } = network;
   const { host, port, place, configured, errors } = target;
@@ -117,8 +135,9 @@ function callFacts(member: Member, target: Target, network: Network): CallFacts 
     service: place.name ? `Service/${place.name}` : '',
     state: local ? inventory.presence('Service', place.name) : remote ? 'present' : 'unknown',
     readyEndpoints: (service ?? remote)?.readyEndpoints ?? 0,
-    offeredPorts: service?.ports.map((candidate) => candidate.port) ?? [],
-    portOffered: port === 0 || direct || offered !== undefined,
+    offeredPorts: (direct ? service?.podPorts : service?.ports.map((candidate) => candidate.port)) ?? [],
+    portOffered:
+      port === 0 || offered !== undefined || (direct && (!service?.podPorts.length || service.podPorts.includes(port))),
     backends: service?.backends ?? [],
     similar:
       service || !place.name ? '' : services.has(place.name) ? place.name : mostSimilar(place.name, services.keys()),
@@ -189,9 +208,11 @@ export function addCalls(members: Member[], services: ServiceFacts[], inventory:
     members: new Map(members.map((member) => [member.ref, member])),
     byIp,
   };
+  const targets = new Map(members.map((member) => [member.ref, targetsOf(member, network)]));
   const byCallee = new Map<string, CallFacts[]>();
   for (const member of members) {
-    const calls = targetsOf(member, network).flatMap((target) => callFacts(member, target, network) ?? []);
+    const own = withoutRelayed(targets.get(member.ref) ?? [], targets, network);
+    const calls = own.flatMap((target) => callFacts(member, target, network) ?? []);
     const local = calls.filter(({ scope, state }) => scope === 'local' && state === 'present');
     addUnplacedErrors(calls, member.facts.errors);
     member.facts.calls = calls;

@@ -46,14 +46,21 @@ function shortField(field: string): string {
 function describe({ field, from, to }: Difference): string {
   if (field.endsWith('/restartedAt')) return 'restarted';
   if (from === '') return `${shortField(field)} set to ${to}`;
-  return to === '' ? `${shortField(field)} removed (was ${from})` : `${shortField(field)} changed from ${from} to ${to}`;
+  return to === ''
+    ? `${shortField(field)} removed (was ${from})`
+    : `${shortField(field)} changed from ${from} to ${to}`;
 }
 
 export function changeLine(change: Omit<ChangeFacts, 'cite'>): string {
   return `${timeText(change.at)} ${change.object}${change.release ? ` (${change.release})` : ''}: ${change.description}`;
 }
 
-function cited(changes: Omit<ChangeFacts, 'cite'>[], key: string, command: string, inventory: Inventory): ChangeFacts[] {
+function cited(
+  changes: Omit<ChangeFacts, 'cite'>[],
+  key: string,
+  command: string,
+  inventory: Inventory,
+): ChangeFacts[] {
   const draft = (): RecordDraft => ({
     tool: 'changes',
     args: { object: changes[0]?.object },
@@ -78,7 +85,7 @@ export function revisionChanges(
       ...difference,
       object: workload.ref,
       at: after.at,
-      recent: inventory.isRecent(after.at),
+      recent: inventory.isRecent(after.at) || before.serving,
       release,
       description: describe(difference),
     }));

@@ -1,9 +1,9 @@
 import type { V1ContainerStatus, V1Probe } from '@kubernetes/client-node';
 import type { Raw } from '../kube/objects.ts';
-import { byWeight, lastWords, listeners, logFacts } from './container-logs.ts';
-import { isTrouble } from './log-level.ts';
-import { type Inventory, unique } from './inventory.ts';
 import { resourceAmount } from '../kube/quantity.ts';
+import { byWeight, lastWords, listeners, logFacts } from './container-logs.ts';
+import { type Inventory, unique } from './inventory.ts';
+import { isTrouble } from './log-level.ts';
 import type { EventFacts } from './schema/basics.ts';
 import type { Amounts, ContainerFacts, MountFacts, ProbeFacts } from './schema/pod.ts';
 import type { ContainerLog } from './snapshot.ts';
@@ -22,7 +22,12 @@ export interface PodContext {
 
 function amountsOf(resources: Record<string, string> = {}): Amounts {
   const { cpu = '', memory = '' } = resources;
-  return { cpu: String(cpu), memory: String(memory), millicores: Math.round(resourceAmount('cpu', cpu)), bytes: Math.round(resourceAmount('memory', memory)) };
+  return {
+    cpu: String(cpu),
+    memory: String(memory),
+    millicores: Math.round(resourceAmount('cpu', cpu)),
+    bytes: Math.round(resourceAmount('memory', memory)),
+  };
 }
 
 function probeFacts(kind: string, probe: Raw<V1Probe>, container: Container, events: EventFacts[]): ProbeFacts {
@@ -71,7 +76,8 @@ function runOf(status: Status | undefined, mustKeepRunning: boolean, now: number
   const restarts = status?.restartCount ?? 0;
   const crashing = terminated
     ? terminated.exitCode !== 0 || mustKeepRunning
-    : exit !== undefined && (waiting ? /Crash|RunContainer/.test(waiting.reason ?? '') : unproven && (restarts > 1 || !status?.ready));
+    : exit !== undefined &&
+      (waiting ? /Crash|RunContainer/.test(waiting.reason ?? '') : unproven && (restarts > 1 || !status?.ready));
   return { crashing, exitAt, exitCode: exit?.exitCode ?? 0, lastRunSeconds, runningFor };
 }
 
@@ -125,7 +131,7 @@ export function containerFacts(container: Container, context: PodContext): Conta
     reason: (waiting ?? terminated)?.reason ?? '',
     message: (run.crashing ? (terminated ?? last)?.message : undefined) ?? (waiting ?? terminated)?.message ?? '',
     ready: status?.ready ?? false,
-    started: status?.started ?? status?.ready ?? false,
+    started: status?.started ?? (status?.ready || !container.startupProbe),
     restarts: status?.restartCount ?? 0,
     exitReasons: unique([terminated?.reason, last?.reason].flatMap((reason) => (reason ? [reason] : []))),
     ...run,

@@ -1,3 +1,4 @@
+import { refText } from '../api/common.ts';
 import { anomalyFacts } from './anomalies.ts';
 import { addCalls } from './calls.ts';
 import { claimFacts } from './claims.ts';
@@ -30,7 +31,8 @@ function usersByRef(members: Member[]): (ref: string) => string[] {
   for (const { ref, template, pods } of members) {
     const references = [template, ...pods].flatMap(({ spec }) => referencesOf(spec));
     const nodes = pods.flatMap(({ spec }) => (spec?.nodeName ? [`Node/${spec.nodeName}`] : []));
-    for (const used of unique([...references.map(({ kind, name }) => `${kind}/${name}`), ...nodes])) append(users, used, ref);
+    for (const used of unique([...references.map(({ kind, name }) => `${kind}/${name}`), ...nodes]))
+      append(users, used, ref);
   }
   return (ref) => users.get(ref) ?? [];
 }
@@ -41,14 +43,20 @@ export function buildDigest(snapshot: Snapshot, question: Question): Digest {
   const logsByPod = new Map<string, ContainerLog[]>();
   for (const log of snapshot.logs) append(logsByPod, log.pod, log);
   const workloads = findWorkloads(inventory);
-  const members = workloads.map((workload) => ({ ...workload, facts: workloadFacts(workload, workloads, logsByPod, inventory) }));
+  const members = workloads.map((workload) => ({
+    ...workload,
+    facts: workloadFacts(workload, workloads, logsByPod, inventory),
+  }));
   const services = serviceFacts(members, inventory);
   addCalls(members, services, inventory);
   const usersOf = usersByRef(members);
-  const configurations = ['ValidatingWebhookConfiguration', 'MutatingWebhookConfiguration'].flatMap((kind) => inventory.all(kind));
+  const configurations = ['ValidatingWebhookConfiguration', 'MutatingWebhookConfiguration'].flatMap((kind) =>
+    inventory.all(kind),
+  );
 
   const facts: Facts = {
     namespace: snapshot.namespace,
+    symptom: [question.symptom, question.target && refText(question.target)].filter(Boolean).join(' '),
     now: inventory.now,
     since: inventory.now - question.lookbackSeconds,
     workloads: members.map((member) => member.facts),

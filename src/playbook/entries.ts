@@ -35,9 +35,8 @@ function placeInGraph(ref: string, digest: Digest): string | undefined {
 function namedBy(digest: Digest): string[] {
   const { facts } = digest;
   const words = wordsOf(digest.question);
-  const spaced = ` ${[...words].join(' ')} `;
-  const isNamed = (name: string): boolean =>
-    words.has(name) || (name.includes('-') && spaced.includes(` ${name.replaceAll('-', ' ')} `));
+  const isSaid = (word: string): boolean => words.has(word) || words.has(`${word}s`);
+  const isNamed = (name: string): boolean => isSaid(name) || name.split('-').every(isSaid);
   return [
     ...[...graphOf(digest).subjects.values()].filter(({ name }) => name !== facts.namespace && isNamed(name)),
     ...facts.routes.filter(({ hosts }) => hosts.some((host) => words.has(host))),
@@ -56,8 +55,11 @@ export function entriesOf(digest: Digest): Entries {
 
 /** The entries with what stands behind and beside them (`near`), and all that those need (`far`). */
 export function surroundingsOf({ refs }: Entries, digest: Digest): { near: Set<string>; far: Set<string> } {
-  const { behind, beside, needs } = graphOf(digest);
+  const { behind, beside, entrances, needs } = graphOf(digest);
   const core = [...reach(refs, behind)];
   const near = new Set([...core, ...core.flatMap((ref) => beside.get(ref) ?? [])]);
-  return { near, far: new Set([...near, ...reach(core, behind, needs)]) };
+  return {
+    near,
+    far: new Set([...near, ...core.flatMap((ref) => entrances.get(ref) ?? []), ...reach(core, behind, needs)]),
+  };
 }

@@ -9,6 +9,8 @@ export interface Graph {
   behind: Map<string, string[]>;
   /** What people mean as well when they name an object: a workload's Services, autoscaler and claims. */
   beside: Map<string, string[]>;
+  /** The routes that lead to an object. They may serve others too. */
+  entrances: Map<string, string[]>;
   /** What an object needs, and may or may not be suffering from. */
   needs: Map<string, string[]>;
 }
@@ -26,14 +28,16 @@ function build({ facts }: Digest): Graph {
       ...resources.map(({ ref, owns }) => [ref, owns] as const),
     ]),
     beside: new Map(),
+    entrances: new Map(),
     needs: new Map(workloads.map(({ ref, callees }) => [ref, callees])),
   };
-  for (const { ref, backends, intended } of services)
-    for (const workload of [...backends, intended]) append(graph.beside, workload, ref);
+  for (const { ref, backends, intended, intendedUnserved } of services) {
+    for (const workload of intendedUnserved ? [intended] : backends) append(graph.beside, workload, ref);
+  }
   for (const { ref, backends } of routes) {
     for (const { service, similar } of backends) {
       const served = similar ? `Service/${similar}` : service;
-      for (const named of [served, ...(graph.behind.get(served) ?? [])]) append(graph.beside, named, ref);
+      for (const named of [served, ...(graph.behind.get(served) ?? [])]) append(graph.entrances, named, ref);
     }
   }
   for (const { ref, users } of claims) for (const user of users) append(graph.beside, user, ref);

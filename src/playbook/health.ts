@@ -4,7 +4,21 @@ import { unique } from '../digest/inventory.ts';
 import type { WorkloadFacts } from '../digest/schema/workload.ts';
 import type { Ranking } from './rank.ts';
 
+/** A log in which one error makes up this much is not that of a healthy program. */
+const ERROR_PERCENT = 40;
 const ABOUT_SPEED = /\b(slow\w*|latenc\w+|lag\w*|sluggish|degrad\w+|response times?|p9\d|throttl\w+)\b/i;
+
+/** Judged from the facts alone, so that a missing or disabled playbook can never make a fault look healthy. */
+function isUnwell({ ready, desired, existing, refused, pods, jobConditions, errors }: WorkloadFacts): boolean {
+  const present = pods.filter(({ replaced, deleting }) => !replaced && !deleting);
+  return (
+    ready < (desired > 0 ? Math.max(desired, existing) : 0) ||
+    (refused && desired > 0) ||
+    jobConditions.some(({ type }) => type === 'Failed') ||
+    present.some(({ containers }) => containers.some(({ crashing }) => crashing)) ||
+    errors.some(({ level, percent }) => level !== 'warn' && percent >= ERROR_PERCENT)
+  );
+}
 
 export function examinedWorkloads({ examined }: Ranking, { facts }: Digest): WorkloadFacts[] {
   return facts.workloads.filter(({ ref }) => examined?.has(ref) ?? true);
@@ -25,7 +39,7 @@ export function doubts(ranking: Ranking, walks: Walk[], digest: Digest, complete
   const { question, snapshot } = digest;
   const { entries, unrelated } = ranking;
   const workloads = examinedWorkloads(ranking, digest);
-  const unready = workloads.filter(({ ready, desired }) => ready < desired);
+  const unready = workloads.filter(isUnwell);
   const running = workloads
     .flatMap(({ pods }) => pods.flatMap(({ containers }) => containers))
     .filter(({ ready }) => ready);
@@ -40,19 +54,20 @@ export function doubts(ranking: Ranking, walks: Walk[], digest: Digest, complete
       `${entries.absent} was not found in namespace ${snapshot.namespace}. Check its kind, name and namespace.`,
     workloads.length === 0 && entries.from === 'namespace' && `Namespace ${snapshot.namespace} has no workloads.`,
     unready.length > 0 &&
-      `Not all pods are ready, and no playbook says why: ${unready
+      `Pods fail or are not ready, and no playbook says why: ${unready
         .slice(0, 5)
         .map(({ ref }) => ref)
         .join(', ')}.`,
     firing.length > 0 && `No fault was found, but an alert fires: ${firing.slice(0, 5).join(', ')}.`,
     running.length > 0 &&
       !running.some(({ logsRead }) => logsRead) &&
-      'No log could be read, and a ready pod can still fail every request.',
+      'No log of a ready pod could be read, and a ready pod can still fail every request.',
     ABOUT_SPEED.test(question.symptom) &&
       `Slowness shows in metrics, and ${snapshot.telemetry?.readings.length ? 'those read do not explain it' : 'none were read. Add a Prometheus source'}.`,
     mayDependOnIt &&
       unrelated.length > 0 &&
       'Other objects have faults, and nothing readable shows whether the symptom depends on them.',
+    ranking.fresh[0] && `This is new, though no harm from it shows: ${ranking.fresh[0].statement}`,
     failed.length > 0 && `A playbook could not finish: ${failed[0]?.playbook}: ${failed[0]?.error}`,
     !complete && 'Not all playbooks were walked.',
   ].filter((doubt) => typeof doubt === 'string');

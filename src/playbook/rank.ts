@@ -35,6 +35,8 @@ export interface Ranking {
   leading: Candidate[];
   /** Faults that have nothing to do with the leading candidates. */
   unrelated: Lead[];
+  /** Defects that are new, though no harm from them is seen. */
+  fresh: Lead[];
   /** The objects that the symptom can reach; undefined for all. */
   examined?: Set<string>;
 }
@@ -105,10 +107,12 @@ export function rank(leads: Lead[], digest: Digest): Ranking {
   const askedAbout = active.filter((lead) => lead.proof === 'Latent' && near?.has(lead.subject.about));
   const over = leads.filter((lead) => lead.until > 0 && lead.role === 'Cause' && !isQuiet(lead));
 
-  // Each is tried only if those before it name no cause: harm at the symptom, a defect there, harm further off, past harm.
+  // Each counts only if those before it name no cause: harm at the symptom, a defect there, callers that fail to
+  // reach it, harm further off, and last of all past harm.
   const attempts: [Chain[], boolean][] = [
     [loud.filter(within(near)).flatMap(chainsOf), true],
     [askedAbout.flatMap(chainsOf), true],
+    [loud.filter(({ subject }) => near?.has(subject.toward ?? '')).flatMap(chainsOf), true],
     [loud.filter(within(far)).flatMap(chainsOf), false],
   ];
   const ranked = attempts.map(([chains, linked]) => candidatesOf(chains, linked, digest));
@@ -132,5 +136,8 @@ export function rank(leads: Lead[], digest: Digest): Ranking {
   const unrelated = candidatesOf(loud.flatMap(chainsOf), true, digest)
     .map(({ root }) => root)
     .filter((root) => !told.has(refText(root.object)) && !told.has(root.subject.about));
-  return { entries, candidates, leading, unrelated, examined: far };
+  const fresh = active.filter(
+    (lead) => lead.proof === 'Latent' && within(far)(lead) && digest.inventory.isRecent(lead.since),
+  );
+  return { entries, candidates, leading, unrelated, fresh, examined: far };
 }

@@ -8,6 +8,8 @@ export interface Subject {
   about: string;
   /** The object whose state it reports. */
   read: string;
+  /** For a call: the Service that it goes to. */
+  toward?: string;
   variables: Record<string, unknown>;
 }
 
@@ -57,6 +59,7 @@ const SUBJECTS: Record<SubjectKind, (facts: Facts) => Subject[]> = {
         label: `${workload.ref} to ${subject.address}`,
         about: workload.ref,
         read: subject.holder,
+        toward: subject.similar ? `Service/${subject.similar}` : subject.service,
         variables: { subject, workload },
       })),
     ),

@@ -46,7 +46,7 @@ export const changeFactsSchema = z
     from: text('Its old value; empty if it was added, or if Kubernetes keeps none.'),
     to: text('Its new value; empty if it was removed.'),
     at: int('When.'),
-    recent: flag('Whether that is within the lookback.'),
+    recent: flag('That is within the lookback, or the revision before it still serves.'),
     release: text('The revision, with the Helm chart or Git commit where annotations give it.'),
     description: text('The change in a few words.'),
     cite: citeSchema,

@@ -17,6 +17,7 @@ import { workloadSchema } from './workload.ts';
 export const factsSchema = z
   .object({
     namespace: text('The namespace.'),
+    symptom: text('The symptom as it was reported, with the target as Kind/name.'),
     now: int('When it was read.'),
     since: int('The start of the lookback.'),
     workloads: z.array(workloadSchema).describe('Whatever runs pods, and pods that nothing runs.'),
@@ -30,7 +31,11 @@ export const factsSchema = z
     resources: z.array(resourceSchema).describe('Its custom resources.'),
     limitRanges: texts('Its LimitRanges, once a pod has been refused.'),
     webhooks: z
-      .array(z.object({ name: text('Its name.'), configuration: text('The object that defines it.') }).meta({ title: 'Webhook' }))
+      .array(
+        z
+          .object({ name: text('Its name.'), configuration: text('The object that defines it.') })
+          .meta({ title: 'Webhook' }),
+      )
       .describe('The admission webhooks that refusals name.'),
     anomalies: z.array(anomalySchema).describe('Where metrics or alerts show a change.'),
   })
