@@ -152,7 +152,7 @@ spec:
         category: NoReadyEndpoints
         statement: Service ${subject.name} has no endpoints, because no pod of ${subject.backends} is ready.
         blames: subject.backends
-        cite: ["subject.backends.map(w, field(w, 'status.conditions[Available]'))", "field(subject, 'spec.selector')"]
+        cite: ["find(subject.backends).map(w, w.pods.take(1).map(p, field(p, 'status.conditions[Ready]'))).flatten()"]
 ---
 apiVersion: inquest.dev/v1alpha1
 kind: Playbook

@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { stringify } from 'yaml';
 import { CUSTOM_KINDS } from '../src/api/crd-kinds.ts';
 import { crdOf, kindName, pluralOf } from './generate/crd.ts';
+import { digestPage } from './generate/digest-page.ts';
 import { referencePage } from './generate/reference-page.ts';
 import { valuesJsonSchema } from './generate/values-schema.ts';
 
@@ -15,6 +16,7 @@ function manifest(crd: object): string {
 }
 
 const files = new Map([['charts/inquest/values.schema.json', valuesJsonSchema()]]);
+files.set('docs/reference/digest.md', digestPage());
 for (const kind of CUSTOM_KINDS) {
   files.set(`crds/${pluralOf(kind)}.yaml`, manifest(crdOf(kind)));
   files.set(`charts/inquest/files/crds/${pluralOf(kind)}.yaml`, manifest(crdOf(kind, SURVIVES_UNINSTALL)));

@@ -7,6 +7,10 @@ export const alertSchema = z.object({
   startsAt: z.string().max(40).optional().describe('When it began to fire.'),
   endsAt: z.string().max(40).optional().describe('When it resolved.'),
   labels: z.record(z.string(), z.string().max(1024)).meta({ maxProperties: 64 }).optional().describe('Its labels.'),
-  annotations: z.record(z.string(), z.string().max(4096)).meta({ maxProperties: 64 }).optional().describe('Its annotations.'),
+  annotations: z
+    .record(z.string(), z.string().max(4096))
+    .meta({ maxProperties: 64 })
+    .optional()
+    .describe('Its annotations.'),
 });
 export type Alert = z.infer<typeof alertSchema>;

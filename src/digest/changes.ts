@@ -23,8 +23,9 @@ const WHOLE = /\]$|Probe$|affinity$|nodeSelector$/;
 
 function valueText(value: unknown): string {
   if (value === undefined || value === null) return '';
-  const { name, value: literal } = value as { name?: unknown; value?: unknown };
-  return inlineText(name !== undefined && literal !== undefined ? literal : value);
+  // A variable is told by its value, and a container by its image.
+  const { name, value: literal, image } = value as Record<string, unknown>;
+  return inlineText(name === undefined ? value : (literal ?? image ?? value));
 }
 
 export function differences(field: string, before: unknown, after: unknown, depth = 0): Difference[] {
@@ -120,7 +121,7 @@ export function edits(object: KubeObject, inventory: Inventory): ChangeFacts[] {
       at,
       recent: inventory.isRecent(at),
       release: originOf(object).join(', '),
-      description: `edited by ${entry.manager}, which sets ${fields.slice(0, 6).join(', ')}`,
+      description: `${ref} edited by ${entry.manager} (which sets ${fields.slice(0, 6).join(', ')})`,
     }));
   const words = ['get', object.kind.toLowerCase(), object.metadata.name, '--show-managed-fields', '-o', 'yaml'];
   return cited(changes, `edits:${ref}`, kubectl(object.metadata.namespace, ...words), inventory);

@@ -14,7 +14,8 @@ export type Volume = Typed<V1PersistentVolume>;
 function fit(claim: Claim, volume: Volume): ClaimFacts['nearest'][number] {
   const [wanted, offered] = [claim.spec ?? {}, volume.spec ?? {}];
   const holder = offered.claimRef;
-  const heldByOther = holder && (holder.name !== claim.metadata.name || (holder.uid && holder.uid !== claim.metadata.uid));
+  const heldByOther =
+    holder && (holder.name !== claim.metadata.name || (holder.uid && holder.uid !== claim.metadata.uid));
   const obstacles = {
     class: (wanted.storageClassName ?? '') !== (offered.storageClassName ?? ''),
     size: quantity(wanted.resources?.requests?.storage) > quantity(offered.capacity?.storage),
@@ -42,7 +43,8 @@ export function claimFacts(usersOf: (ref: string) => string[], inventory: Invent
     const phase = claim.status?.phase ?? '';
     const volumes = phase === 'Pending' ? inventory.all<Volume>('PersistentVolume') : [];
     // A volume that is in use is a worse match than a free one with a flaw.
-    const distance = ({ obstacles }: ClaimFacts['nearest'][number]): number => obstacles.length + (obstacles.includes('claimed') ? 0.5 : 0);
+    const distance = ({ obstacles }: ClaimFacts['nearest'][number]): number =>
+      obstacles.length + (obstacles.includes('claimed') ? 0.5 : 0);
     return {
       ...objectFacts(claim, inventory),
       phase,

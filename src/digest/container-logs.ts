@@ -1,8 +1,8 @@
 import { kubectl } from '../evidence/command.ts';
 import type { RecordDraft } from '../evidence/records.ts';
 import type { Inventory } from './inventory.ts';
-import type { FoldedLog, LogPattern } from './log-pattern.ts';
 import { isTrouble } from './log-level.ts';
+import type { FoldedLog, LogPattern } from './log-pattern.ts';
 import { logText } from './log-text.ts';
 import type { LogFacts } from './schema/basics.ts';
 import type { Listener } from './schema/pod.ts';
@@ -46,7 +46,9 @@ export function logFacts(read: ContainerLog, startedAt: number, inventory: Inven
 /** A new error before an old one, then the graver, then the more frequent. */
 export function byWeight(a: LogFacts, b: LogFacts): number {
   const grave = (pattern: LogFacts): number => Math.min(SEVERITY[pattern.level], SEVERITY.error);
-  return grave(b) - grave(a) || Number(b.novel) - Number(a.novel) || Number(b.trace) - Number(a.trace) || b.count - a.count;
+  return (
+    grave(b) - grave(a) || Number(b.novel) - Number(a.novel) || Number(b.trace) - Number(a.trace) || b.count - a.count
+  );
 }
 
 /**
@@ -60,7 +62,9 @@ export function lastWords(patterns: LogFacts[]): LogFacts[] {
     if (failed && closing) return 1000 + 100 * SEVERITY[pattern.level] + pattern.fromEnd - Math.min(pattern.count, 50);
     return (failed ? 500 : 100) - pattern.fromEnd;
   };
-  const near = patterns.filter((pattern) => pattern.fromEnd < (isTrouble(pattern.level) ? 100 : 3) || pattern.level === 'fatal');
+  const near = patterns.filter(
+    (pattern) => pattern.fromEnd < (isTrouble(pattern.level) ? 100 : 3) || pattern.level === 'fatal',
+  );
   return near.sort((a, b) => rank(b) - rank(a)).slice(0, 8);
 }
 
@@ -75,6 +79,8 @@ export function listeners(patterns: LogFacts[]): Listener[] {
     const groups = LISTENER_ADDRESS.exec(pattern.message)?.groups;
     if (!groups) return [];
     const host = groups.host ?? groups.quoted ?? '';
-    return [{ host, port: Number(groups.port), loopback: /^(127\.|localhost$|\[?::1\]?$)/.test(host), cite: pattern.cite }];
+    return [
+      { host, port: Number(groups.port), loopback: /^(127\.|localhost$|\[?::1\]?$)/.test(host), cite: pattern.cite },
+    ];
   });
 }

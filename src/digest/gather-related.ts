@@ -36,7 +36,8 @@ export async function gatherNodes(reading: Reading, question: Question): Promise
   const ailing = nodes.filter((node) =>
     node.status?.conditions?.some(({ type, status }) => (type === 'Ready') !== (status === 'True')),
   );
-  const crowded = homeless.some(isSampled) && warnings(reading).some(({ message }) => /Insufficient/.test(String(message)));
+  const crowded =
+    homeless.some(isSampled) && warnings(reading).some(({ message }) => /Insufficient/.test(String(message)));
   const loads: Record<string, NodeLoad> = {};
   const about = (name: string): { what: string; command: string; needed: boolean } => ({
     what: `node ${name}`,
@@ -77,7 +78,9 @@ export async function gatherAdmission(reading: Reading): Promise<void> {
     (configuration.webhooks as { name: string }[] | undefined)?.some(({ name }) => text.includes(`"${name}"`))
       ? slim(configuration)
       : undefined;
-  const webhooks = text.includes('webhook') ? [KINDS.ValidatingWebhookConfiguration, KINDS.MutatingWebhookConfiguration] : [];
+  const webhooks = text.includes('webhook')
+    ? [KINDS.ValidatingWebhookConfiguration, KINDS.MutatingWebhookConfiguration]
+    : [];
   await Promise.all([
     reading.list(KINDS.ServiceAccount, false),
     reading.list(KINDS.LimitRange, false),
@@ -90,7 +93,9 @@ export async function gatherAdmission(reading: Reading): Promise<void> {
 export async function gatherCustom(reading: Reading, question: Question): Promise<void> {
   const what = { what: 'custom resources', command: 'kubectl api-resources', needed: false };
   const served = (await reading.attempt(what, () => reading.source.customKinds(reading.signal))) ?? [];
-  const kinds = served.filter((kind) => !findKind(kind.kind) && !/^(inquest\.dev|metrics\.k8s\.io)$/.test(groupOf(kind.apiVersion)));
+  const kinds = served.filter(
+    (kind) => !findKind(kind.kind) && !/^(inquest\.dev|metrics\.k8s\.io)$/.test(groupOf(kind.apiVersion)),
+  );
   const pointedTo = new Set([
     ...reading.objects().flatMap(({ metadata }) => metadata.ownerReferences?.map(({ kind }) => kind) ?? []),
     ...warnings(reading).map((event) => (event.involvedObject as { kind?: string } | undefined)?.kind),
@@ -99,8 +104,10 @@ export async function gatherCustom(reading: Reading, question: Question): Promis
     'GRPCRoute',
   ]);
   const groups = new Set(kinds.filter(({ kind }) => pointedTo.has(kind)).map(({ apiVersion }) => groupOf(apiVersion)));
-  const nearness = ({ kind, apiVersion }: Kind): number => 2 * Number(pointedTo.has(kind)) + Number(groups.has(groupOf(apiVersion)));
-  const chosen = kinds.length <= MAX_CUSTOM_KINDS ? kinds : kinds.filter(nearness).sort((a, b) => nearness(b) - nearness(a));
+  const nearness = ({ kind, apiVersion }: Kind): number =>
+    2 * Number(pointedTo.has(kind)) + Number(groups.has(groupOf(apiVersion)));
+  const chosen =
+    kinds.length <= MAX_CUSTOM_KINDS ? kinds : kinds.filter(nearness).sort((a, b) => nearness(b) - nearness(a));
   await Promise.all(chosen.slice(0, MAX_CUSTOM_KINDS).map((kind) => reading.list(kind, false)));
 }
 
@@ -123,13 +130,21 @@ export async function gatherAccess(reading: Reading, logs: ContainerLog[]): Prom
   ]);
   const bindings = ['RoleBinding', 'ClusterRoleBinding'].flatMap((kind) => reading.of<RoleBinding>(kind));
   const roles = bindings.flatMap(({ roleRef }) => (roleRef.kind === 'ClusterRole' ? [roleRef.name] : []));
-  await Promise.all(unique(roles).slice(0, MAX_NODE_READS).map((name) => reading.get(KINDS.ClusterRole, name)));
+  await Promise.all(
+    unique(roles)
+      .slice(0, MAX_NODE_READS)
+      .map((name) => reading.get(KINDS.ClusterRole, name)),
+  );
 }
 
 /** Services of other namespaces that errors name. Most are closed to this reader, and stay unknown. */
 export async function gatherRemote(reading: Reading, logs: ContainerLog[]): Promise<RemoteService[]> {
   const { source, signal } = reading;
-  const places = unique(troubleIn(logs).flatMap(addressesInLog).map(({ host }) => host))
+  const places = unique(
+    troubleIn(logs)
+      .flatMap(addressesInLog)
+      .map(({ host }) => host),
+  )
     .map((host) => placeOf(host, source.namespace))
     .filter(({ scope, name }) => scope === 'namespace' && name !== 'kubernetes');
   const found = await Promise.all(

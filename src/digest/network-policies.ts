@@ -31,7 +31,12 @@ function allowsPort({ ports }: Rule, number: number): boolean {
 }
 
 /** The policies that isolate a pod in one direction, if none of them lets the traffic through. */
-function deniers(labels: Labels, direction: 'Ingress' | 'Egress', allows: (rule: Rule) => boolean, inventory: Inventory): string[] {
+function deniers(
+  labels: Labels,
+  direction: 'Ingress' | 'Egress',
+  allows: (rule: Rule) => boolean,
+  inventory: Inventory,
+): string[] {
   const isolating = inventory
     .all<Policy>('NetworkPolicy')
     .filter((policy) => rulesOf(policy, direction) && selects(policy.spec?.podSelector ?? {}, labels));
@@ -48,8 +53,10 @@ export function denial(caller: Labels, callee: Labels | undefined, port: number,
     const inNamespace = !namespaceSelector || !namespaceLabels || selects(namespaceSelector, namespaceLabels);
     return inNamespace && selects(podSelector ?? {}, labels);
   };
-  const admits = (labels: Labels | undefined, to: number) => (rule: Rule): boolean =>
-    allowsPort(rule, to) && (!rule.peers?.length || rule.peers.some((peer) => isPeer(labels, peer)));
+  const admits =
+    (labels: Labels | undefined, to: number) =>
+    (rule: Rule): boolean =>
+      allowsPort(rule, to) && (!rule.peers?.length || rule.peers.some((peer) => isPeer(labels, peer)));
   const verdicts: Denial[] = [
     { deniedDirection: 'ingress', deniedBy: callee ? deniers(callee, 'Ingress', admits(caller, port), inventory) : [] },
     { deniedDirection: 'egress', deniedBy: deniers(caller, 'Egress', admits(callee, port), inventory) },

@@ -72,14 +72,16 @@ export function conditionFacts(
   path = 'status.conditions',
 ): ConditionFacts[] {
   if (!Array.isArray(conditions)) return [];
-  return (childFields(path, conditions) as [string, Record<string, string | undefined>][]).map(([field, condition]) => ({
-    type: String(condition.type ?? ''),
-    status: String(condition.status ?? ''),
-    reason: String(condition.reason ?? ''),
-    message: String(condition.message ?? ''),
-    since: seconds(condition.lastTransitionTime),
-    cite: inventory.sheets.field(object, field),
-  }));
+  return (childFields(path, conditions) as [string, Record<string, string | undefined>][]).map(
+    ([field, condition]) => ({
+      type: String(condition.type ?? ''),
+      status: String(condition.status ?? ''),
+      reason: String(condition.reason ?? ''),
+      message: String(condition.message ?? ''),
+      since: seconds(condition.lastTransitionTime),
+      cite: inventory.sheets.field(object, field),
+    }),
+  );
 }
 
 export function objectFacts(object: KubeObject, inventory: Inventory): ObjectFacts {

@@ -67,7 +67,11 @@ export function referenceFacts(spec: PodSpec | undefined, inventory: Inventory):
       const keys = Object.keys({ ...configMap?.data, ...configMap?.binaryData });
       const state = configMap && key && !keys.includes(key) ? 'keyMissing' : inventory.presence(kind, name);
       const similar =
-        state === 'keyMissing' ? mostSimilar(key, keys) : state === 'missing' ? mostSimilar(name, inventory.names(kind)) : '';
+        state === 'keyMissing'
+          ? mostSimilar(key, keys)
+          : state === 'missing'
+            ? mostSimilar(name, inventory.names(kind))
+            : '';
       return { ref, kind, name, key, use, field, state, keys, similar };
     });
 }

@@ -48,7 +48,10 @@ function gatewayRouteFacts(route: GatewayRoute, resolve: Resolve, inventory: Inv
     classState: 'unknown',
     backends: (route.spec?.rules ?? [])
       .flatMap(({ backendRefs = [] }) => backendRefs)
-      .filter((ref) => (ref.kind ?? 'Service') === 'Service' && (ref.namespace ?? namespace) === namespace && ref.weight !== 0)
+      .filter(
+        (ref) =>
+          (ref.kind ?? 'Service') === 'Service' && (ref.namespace ?? namespace) === namespace && ref.weight !== 0,
+      )
       .map(({ name, port }) => resolve(name, port)),
   };
 }
@@ -71,6 +74,8 @@ export function routeFacts(services: ServiceFacts[], inventory: Inventory): Rout
   };
   return [
     ...inventory.all<Typed<V1Ingress>>('Ingress').map((ingress) => ingressFacts(ingress, resolve, inventory)),
-    ...GATEWAY_ROUTES.flatMap((kind) => inventory.all<GatewayRoute>(kind)).map((route) => gatewayRouteFacts(route, resolve, inventory)),
+    ...GATEWAY_ROUTES.flatMap((kind) => inventory.all<GatewayRoute>(kind)).map((route) =>
+      gatewayRouteFacts(route, resolve, inventory),
+    ),
   ];
 }

@@ -22,7 +22,14 @@ function likeness(pod: Pod): string {
   );
   const { phase, reason } = pod.status ?? {};
   const place = [Boolean(pod.spec?.nodeName), Boolean(pod.metadata.deletionTimestamp)];
-  return [ownerOf(pod) || pod.metadata.generateName || pod.metadata.name, phase, reason, isReady(pod), place, states].join();
+  return [
+    ownerOf(pod) || pod.metadata.generateName || pod.metadata.name,
+    phase,
+    reason,
+    isReady(pod),
+    place,
+    states,
+  ].join();
 }
 
 function skeleton(pod: Pod): Pod {
@@ -54,7 +61,8 @@ export function slim(object: KubeObject): KubeObject {
       ...(edits.length > 0 && { managedFields: edits }),
     },
   };
-  if (object.kind === 'Node') slimmed.status = { ...(object.status as object), images: undefined, volumesInUse: undefined };
+  if (object.kind === 'Node')
+    slimmed.status = { ...(object.status as object), images: undefined, volumesInUse: undefined };
   if (object.kind === 'ConfigMap') {
     const cut = (data: unknown, length: number): object =>
       Object.fromEntries(Object.entries(data ?? {}).map(([key, value]) => [key, String(value).slice(0, length)]));
@@ -93,6 +101,8 @@ export function sampleEvents(events: KubeObject[], pods: Pod[], sampled: (pod: P
   return events.filter((event) => {
     const { kind, name = '' } = (event.involvedObject ?? {}) as { kind?: string; name?: string };
     if (kind !== 'Pod') return true;
-    return whole.get(name) ?? (event.type === 'Warning' && count(name.replace(/-[^-]*$/, '') + event.reason) <= ALIKE_EVENTS);
+    return (
+      whole.get(name) ?? (event.type === 'Warning' && count(name.replace(/-[^-]*$/, '') + event.reason) <= ALIKE_EVENTS)
+    );
   });
 }

@@ -1,9 +1,9 @@
 import type { V1Node, V1NodeSelectorTerm, V1PodAffinityTerm, V1Taint } from '@kubernetes/client-node';
 import type { Raw, Typed } from '../kube/objects.ts';
-import { type Inventory, unique } from './inventory.ts';
-import { amountText } from './quantity.ts';
 import { podRequests } from '../kube/pod-requests.ts';
 import { resourceAmount } from '../kube/quantity.ts';
+import { type Inventory, unique } from './inventory.ts';
+import { amountText } from './quantity.ts';
 import type { SchedulingFacts } from './schema/pod.ts';
 import { labelsText, meets, selectorText, selects } from './selectors.ts';
 import { refOf } from './sheets.ts';
@@ -81,7 +81,9 @@ export function schedulingFacts(spec: PodSpec, inventory: Inventory): Scheduling
     gates: (spec.schedulingGates ?? []).map(({ name }) => name),
     nodeSelector: labelsText(spec.nodeSelector),
     nodeAffinity: terms
-      .map((term) => selectorText({ matchExpressions: [...(term.matchExpressions ?? []), ...(term.matchFields ?? [])] }))
+      .map((term) =>
+        selectorText({ matchExpressions: [...(term.matchExpressions ?? []), ...(term.matchFields ?? [])] }),
+      )
       .join(' or '),
     podAffinity: termsText(spec.affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution),
     antiAffinity: termsText(spec.affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution),

@@ -24,7 +24,12 @@ function settingsOf({ object, template, podField }: Workload, inventory: Invento
     const list = template.spec?.containers?.includes(container) ? 'containers' : 'initContainers';
     const field = `${podField}.${list}[${container.name}]`;
     return [
-      ...(container.env ?? []).map(({ name, value = '' }) => ({ name, value, setting: `env ${name}`, field: `${field}.env[${name}]` })),
+      ...(container.env ?? []).map(({ name, value = '' }) => ({
+        name,
+        value,
+        setting: `env ${name}`,
+        field: `${field}.env[${name}]`,
+      })),
       ...(['command', 'args'] as const).map((name) => ({
         name,
         value: container[name]?.join(' ') ?? '',
@@ -38,7 +43,13 @@ function settingsOf({ object, template, podField }: Workload, inventory: Invento
     if (!holder) return [];
     return Object.entries(holder.data ?? {})
       .filter(([name]) => key === '' || name === key)
-      .map(([name, value]) => ({ name, value, holder, setting: `key ${name} of ConfigMap ${mapName}`, field: `data.${name}` }));
+      .map(([name, value]) => ({
+        name,
+        value,
+        holder,
+        setting: `key ${name} of ConfigMap ${mapName}`,
+        field: `data.${name}`,
+      }));
   });
   return [...own, ...configured];
 }
@@ -46,7 +57,8 @@ function settingsOf({ object, template, podField }: Workload, inventory: Invento
 /** `DB_HOST` goes with `DB_PORT`, and `PGHOST` with `PGPORT`. */
 function companionPort(name: string, settings: Setting[]): number {
   const wanted = name.replace(/host(name)?$/i, 'port').toLowerCase();
-  const companion = wanted === name.toLowerCase() ? undefined : settings.find((other) => other.name.toLowerCase() === wanted);
+  const companion =
+    wanted === name.toLowerCase() ? undefined : settings.find((other) => other.name.toLowerCase() === wanted);
   return Number(companion?.value) || 0;
 }
 
@@ -55,7 +67,11 @@ export function configuredAddresses(workload: Workload, inventory: Inventory): C
   return settings
     .filter(({ name }) => !/^no_proxy$/i.test(name))
     .flatMap(({ name, value, ...where }) =>
-      addressesInSetting(name, String(value)).map(({ host, port }) => ({ ...where, host, port: port || companionPort(name, settings) })),
+      addressesInSetting(name, String(value)).map(({ host, port }) => ({
+        ...where,
+        host,
+        port: port || companionPort(name, settings),
+      })),
     )
     .slice(0, MAX_ADDRESSES);
 }

@@ -19,6 +19,14 @@ function editDistance(a: string, b: string): number {
 function unlikeness(a: string, b: string): number {
   const [x, y] = [bare(a), bare(b)];
   const allowed = Math.min(x.length, y.length) >= 6 ? 2 : Math.min(x.length, y.length) >= 4 ? 1 : 0;
+  // Two letters that have changed places are one slip.
+  if (
+    x.length >= 4 &&
+    x.length === y.length &&
+    [...x].sort().join() === [...y].sort().join() &&
+    editDistance(x, y) === 2
+  )
+    return 1;
   const distance = Math.abs(x.length - y.length) <= allowed ? editDistance(x, y) : Number.POSITIVE_INFINITY;
   if (distance <= allowed) return distance;
   const extends_ = (long: string, short: string): boolean => long.startsWith(`${short}-`) || long.endsWith(`-${short}`);

@@ -39,7 +39,9 @@ export function containersOf(spec: PodSpec | undefined): Container[] {
 
 export function isReady(pod: Pod): boolean {
   const condition = pod.status?.conditions?.find(({ type }) => type === 'Ready');
-  return condition ? condition.status === 'True' : (pod.status?.containerStatuses?.every(({ ready }) => ready) ?? false);
+  return condition
+    ? condition.status === 'True'
+    : (pod.status?.containerStatuses?.every(({ ready }) => ready) ?? false);
 }
 
 export function hasEnded(pod: Pod): boolean {

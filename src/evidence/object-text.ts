@@ -1,12 +1,17 @@
 import type { KubeObject } from '../kube/objects.ts';
 
-const INLINE_WIDTH = 200;
+const INLINE_WIDTH = 240;
 const MAX_DEPTH = 24;
 const MAX_VALUE = 2000;
 const BOOKKEEPING = new Set(['managedFields', 'uid', 'resourceVersion', 'selfLink', 'namespace', 'name']);
+const NOISE = new Set(['containerID', 'lastProbeTime', 'lastUpdateTime', 'lastHeartbeatTime']);
 
 function isMap(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function entriesOf(map: Record<string, unknown>): [string, unknown][] {
+  return Object.entries(map).filter(([key, value]) => value !== undefined && value !== null && !NOISE.has(key));
 }
 
 /** A value on one line, in the manner of YAML's flow style. */
@@ -14,7 +19,7 @@ export function inlineText(value: unknown, depth = 0): string {
   if (depth > MAX_DEPTH) return '…';
   if (Array.isArray(value)) return `[${value.map((item) => inlineText(item, depth + 1)).join(', ')}]`;
   if (isMap(value)) {
-    const pairs = Object.entries(value).filter(([, item]) => item !== undefined && item !== null);
+    const pairs = entriesOf(value);
     return `{${pairs.map(([key, item]) => `${key}: ${inlineText(item, depth + 1)}`).join(', ')}}`;
   }
   const text = String(value).replaceAll('\n', '\\n');
@@ -24,7 +29,7 @@ export function inlineText(value: unknown, depth = 0): string {
 
 /** The parts of a map or list, each with its path. An item of a list goes by its name or type where it has one. */
 export function childFields(path: string, value: unknown): [string, unknown][] {
-  if (isMap(value)) return Object.entries(value).map(([key, item]) => [path ? `${path}.${key}` : key, item]);
+  if (isMap(value)) return entriesOf(value).map(([key, item]) => [path ? `${path}.${key}` : key, item]);
   if (!Array.isArray(value) || !value.every(isMap)) return [];
   const names = value.map((item) => item.name ?? item.type);
   const named = names.every((name) => typeof name === 'string') && new Set(names).size === names.length;

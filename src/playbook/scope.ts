@@ -58,8 +58,13 @@ export class Scope {
       // A clause begins with the space that sets it apart.
       return quote(typeof value === 'string' && value.startsWith(' ') ? ` ${spoken(value)}` : spoken(value));
     };
-    const parts = templateParts(template).map(({ text, isExpression }) => (isExpression ? said(text) : text));
-    return parts.join('').trim();
+    let whole = '';
+    for (const { text, isExpression } of templateParts(template)) {
+      const part = isExpression ? said(text) : text;
+      // A quoted error rarely ends with a full stop, and the clause after it is a new sentence.
+      whole += isExpression && /^ [A-Z]/.test(part) && /[^.!?:…\s]$/.test(whole) ? `.${part}` : part;
+    }
+    return whole.trim();
   }
 
   /** A template that is one expression keeps the type of a number or a truth value. */

@@ -111,7 +111,7 @@ function checkSpec(spec: PlaybookSpec, tools: Tool[]): PlaybookProblem[] {
   const problems: PlaybookProblem[] = [];
   const reporter =
     (step?: string): Report =>
-    (field, message) => {
+    (field, message): void => {
       if (message) problems.push({ ...(step && { step }), field, message });
     };
   const report = reporter();

@@ -35,7 +35,10 @@ export const changesTool = defineTool({
       .flatMap((candidate) => {
         const workload = workloads.get(refOf(candidate));
         const revised = workload ? history(workload, inventory) : [];
-        return [...revised, ...edits(candidate, inventory).filter((edit) => !revised.some(({ at }) => Math.abs(at - edit.at) < 3))];
+        return [
+          ...revised,
+          ...edits(candidate, inventory).filter((edit) => !revised.some(({ at }) => Math.abs(at - edit.at) < 3)),
+        ];
       })
       .filter(({ recent }) => ref || recent)
       .sort((a, b) => b.at - a.at);
