@@ -6,6 +6,7 @@ export const MAX_MESSAGES = 100;
 
 export const messageSchema = z.object({
   text: z.string().min(1).max(MAX_MESSAGE).describe('A question, an answer, or something that the agent should know.'),
+  author: z.enum(['Person', 'Autopilot']).optional().describe('Who wrote it. The default is Person.'),
 });
 export type Message = z.infer<typeof messageSchema>;
 

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { CONFIG_NAME, configSchema } from './config.ts';
 import { MAX_MESSAGES } from './conversation.ts';
+import { incidentSchema } from './incident.ts';
 import { investigationSchema } from './investigation.ts';
 import { playbookSchema } from './playbook.ts';
 import { transcriptSchema } from './transcript.ts';
@@ -58,13 +59,21 @@ const KEEPS_MESSAGES: ValidationRule = {
   message: 'spec.messages can only grow: keep the earlier messages, and add yours at the end.',
 };
 
+const KEEPS_MOVES: ValidationRule = {
+  rule: [
+    '!has(oldSelf.spec) || !has(oldSelf.spec.moves) || size(oldSelf.spec.moves) == 0 ||',
+    'has(self.spec) && has(self.spec.moves) && size(self.spec.moves) >= size(oldSelf.spec.moves)',
+  ].join(' '),
+  message: 'spec.moves can only grow: add yours at the end. To take a step back, add an Undo.',
+};
+
 /** Every custom resource. `npm run crds` makes crds/, the chart's CRDs and docs/reference/ from this list. */
 export const CUSTOM_KINDS: CustomKind[] = [
   {
     schema: investigationSchema,
     description: 'A question about one namespace. The operator writes the reviewed root cause into its status.',
     shortNames: ['inv'],
-    rules: [ASKS_SOMETHING, KEEPS_MESSAGES],
+    rules: [ASKS_SOMETHING, KEEPS_MESSAGES, KEEPS_MOVES],
     explainsSpec: true,
     columns: [
       { name: 'Phase', jsonPath: '.status.phase' },
@@ -102,6 +111,17 @@ export const CUSTOM_KINDS: CustomKind[] = [
     columns: [
       { name: 'Investigation', jsonPath: '.spec.investigation' },
       { name: 'Offset', type: 'integer', jsonPath: '.spec.offset' },
+      AGE,
+    ],
+  },
+  {
+    schema: incidentSchema,
+    description: 'What a namespace remembers of a past incident. Only the operator writes it; delete it to forget.',
+    columns: [
+      { name: 'Standing', jsonPath: '.spec.standing' },
+      { name: 'Cause', jsonPath: '.spec.category' },
+      { name: 'Object', jsonPath: '.spec.object.name' },
+      { name: 'Origin', jsonPath: '.spec.origin' },
       AGE,
     ],
   },

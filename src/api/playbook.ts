@@ -27,6 +27,7 @@ const callSchema = z.object({
   tool: z.string().max(100).describe('The read tool to call.'),
   args: z.record(z.string(), template).optional().describe('Its arguments, as templates.'),
   as: z.string().max(63).describe('The name under which expressions see its result.'),
+  optional: z.boolean().optional().describe('If the read fails the walk goes on, and its result is null.'),
 });
 
 const branchSchema = z.object({
@@ -101,6 +102,29 @@ const stepSchema = z.object({
 });
 export type Step = z.infer<typeof stepSchema>;
 
+const procedureSchema = z.object({
+  state: z.enum(['Tentative', 'Approved']).describe('A tentative procedure is never walked or offered.'),
+  always: z.boolean().optional().describe('Guided mode runs it without asking.'),
+  uses: z.int().describe('How many guided investigations have saved it.'),
+  savedBy: z.string().max(100).optional().describe('A mark of the latest of them, so that none counts twice.'),
+  causes: z
+    .array(
+      z.object({
+        statement: z.string().max(1000).describe('The cause, as a person gave it.'),
+        count: z.int().describe('How often it was given.'),
+      }),
+    )
+    .max(10)
+    .optional()
+    .describe('The causes that they found, the latest first.'),
+  requests: z
+    .array(z.string().max(200))
+    .max(20)
+    .optional()
+    .describe('Requests for which its blocks were approved. They decide when the agent is shown it in full.'),
+});
+export type Procedure = z.infer<typeof procedureSchema>;
+
 export const playbookSpecSchema = z.object({
   description: z.string().max(1000).optional().describe('The failure that it recognizes.'),
   disabled: z.boolean().optional().describe('Turns off this playbook, and the built-in one of the same name.'),
@@ -119,6 +143,7 @@ export const playbookSpecSchema = z.object({
   let: z.record(z.string(), cel).optional().describe('Names for CEL values, seen by appliesTo and every step.'),
   entrypoint: stepName.optional().describe('The first step.'),
   steps: z.record(z.string(), stepSchema).optional().describe('The steps, by name.'),
+  procedure: procedureSchema.optional().describe('Set on a playbook that was learned in Guided mode.'),
 });
 export type PlaybookSpec = z.infer<typeof playbookSpecSchema>;
 

@@ -9,3 +9,4 @@ export const INVESTIGATION = own('Investigation', 'investigations', true);
 export const PLAYBOOK = own('Playbook', 'playbooks', true);
 export const TRANSCRIPT = own('Transcript', 'transcripts', true);
 export const INQUEST_CONFIG = own('InquestConfig', 'inquestconfigs', false);
+export const INCIDENT = own('Incident', 'incidents', true);

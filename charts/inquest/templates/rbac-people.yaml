@@ -2,7 +2,7 @@
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - apiGroups: [inquest.dev]
-    resources: [investigations, playbooks, transcripts, modelusages]
+    resources: [investigations, playbooks, transcripts, incidents, modelusages]
     verbs: [get, list, watch]
 ---
 # No status and no Transcript: only the operator writes what was found.
@@ -12,3 +12,6 @@ rules:
   - apiGroups: [inquest.dev]
     resources: [investigations, playbooks]
     verbs: [create, update, patch, delete, deletecollection]
+  - apiGroups: [inquest.dev]
+    resources: [incidents]
+    verbs: [delete, deletecollection]

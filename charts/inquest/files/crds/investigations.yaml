@@ -215,6 +215,12 @@ spec:
                         minLength: 1
                         maxLength: 4000
                         description: A question, an answer, or something that the agent should know.
+                      author:
+                        description: Who wrote it. The default is Person.
+                        type: string
+                        enum:
+                          - Person
+                          - Autopilot
                     required:
                       - text
                 stop:
@@ -223,6 +229,159 @@ spec:
                 archived:
                   description: "Freezes the investigation: nothing more is run."
                   type: boolean
+                moves:
+                  description: "Guided mode: what you do. Only append to it."
+                  maxItems: 200
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      action:
+                        type: string
+                        enum:
+                          - Ask
+                          - Note
+                          - Tool
+                          - Once
+                          - Always
+                          - KeepAsking
+                          - Edit
+                          - Reject
+                          - Skip
+                          - Undo
+                          - Revoke
+                          - Done
+                          - Save
+                          - Abandon
+                        description: Ask for a block, Note your own finding, or call a Tool. Answer a proposal with Once, Always, KeepAsking, Edit, Reject or Skip. Undo a step, or Revoke an Always. Done drafts what Save then saves. Abandon saves the steps as tentative.
+                      text:
+                        description: "Ask: the request. Note: the finding. Reject: why. Done: the cause."
+                        type: string
+                        maxLength: 4000
+                      id:
+                        description: The id of the proposal, approval or draft that it answers, so that it can apply to no other.
+                        type: string
+                        maxLength: 253
+                      calls:
+                        description: "Tool and Edit: the calls."
+                        maxItems: 5
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            tool:
+                              type: string
+                              minLength: 1
+                              maxLength: 100
+                              description: The tool to call.
+                            args:
+                              description: Its arguments.
+                              type: object
+                              additionalProperties:
+                                type: string
+                                maxLength: 2000
+                          required:
+                            - tool
+                      resolution:
+                        description: "Done: what fixes it."
+                        type: string
+                        maxLength: 500
+                      object:
+                        description: "Done: the thing to change. The default is the failing workload."
+                        type: object
+                        properties:
+                          kind:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its kind, such as Deployment.
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its name.
+                        required:
+                          - kind
+                          - name
+                      cite:
+                        description: "Done: text from each signal or log line that shows the failure. The default is the first signal."
+                        maxItems: 5
+                        type: array
+                        items:
+                          type: string
+                          minLength: 1
+                          maxLength: 500
+                    required:
+                      - action
+                dryRun:
+                  description: "Guided mode: no block is run, and nothing is saved."
+                  type: boolean
+                feedback:
+                  description: Confirms or corrects the diagnosis, for the memory.
+                  type: object
+                  properties:
+                    verdict:
+                      type: string
+                      enum:
+                        - Confirmed
+                        - Corrected
+                      description: Whether the diagnosis was right.
+                    cause:
+                      description: The true cause. A correction needs it.
+                      type: string
+                      maxLength: 500
+                    object:
+                      description: The thing that was at fault.
+                      type: object
+                      properties:
+                        kind:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: Its kind, such as Deployment.
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: Its name.
+                      required:
+                        - kind
+                        - name
+                    category:
+                      description: The kind of failure.
+                      type: string
+                      maxLength: 63
+                    resolution:
+                      description: What fixed it.
+                      type: string
+                      maxLength: 500
+                  required:
+                    - verdict
+                learn:
+                  description: A post-mortem to remember. With archived, nothing is investigated.
+                  type: object
+                  properties:
+                    origin:
+                      type: string
+                      minLength: 1
+                      maxLength: 500
+                      description: Where it came from. It replaces an earlier one of the same origin.
+                    text:
+                      type: string
+                      minLength: 1
+                      maxLength: 32000
+                      description: The post-mortem, as Markdown or plain text.
+                    cause:
+                      description: The cause. By default it is taken from the text.
+                      type: string
+                      maxLength: 500
+                    resolution:
+                      description: What fixed it. By default, from the text.
+                      type: string
+                      maxLength: 500
+                  required:
+                    - origin
+                    - text
               description: What is asked for, or recorded.
             status:
               description: What the operator reports.
@@ -761,6 +920,278 @@ spec:
                   required:
                     - question
                     - messages
+                guided:
+                  description: The dialog of Guided mode.
+                  type: object
+                  properties:
+                    handled:
+                      type: integer
+                      description: How many of spec.moves have been dealt with.
+                    turns:
+                      type: integer
+                      description: How many of the 30 turns have been taken.
+                    state:
+                      type: array
+                      items:
+                        type: string
+                      description: The target's state.
+                    signals:
+                      type: array
+                      items:
+                        type: string
+                      description: The key signals, the most telling first.
+                    tools:
+                      type: array
+                      items:
+                        type: string
+                      description: Each tool with its arguments.
+                    steps:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          statement:
+                            description: The person's own finding. It is not evidence from the cluster.
+                            type: string
+                          block:
+                            description: The block that ran.
+                            type: object
+                            properties:
+                              id:
+                                type: string
+                                description: A hash of its calls, or the name of the saved procedure that it replays.
+                              name:
+                                type: string
+                                description: What it is called.
+                              reason:
+                                description: What it would show.
+                                type: string
+                              signals:
+                                type: array
+                                items:
+                                  type: string
+                                description: The signals that call for it.
+                              calls:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    tool:
+                                      type: string
+                                      minLength: 1
+                                      maxLength: 100
+                                      description: The tool to call.
+                                    args:
+                                      description: Its arguments.
+                                      type: object
+                                      additionalProperties:
+                                        type: string
+                                        maxLength: 2000
+                                  required:
+                                    - tool
+                                description: Its calls, in order.
+                              saved:
+                                description: It is a saved procedure, so Always outlasts this Investigation.
+                                type: boolean
+                            required:
+                              - id
+                              - name
+                              - signals
+                              - calls
+                          records:
+                            description: The record of each of its calls.
+                            type: array
+                            items:
+                              type: string
+                      description: The steps so far.
+                    approvals:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          id:
+                            type: string
+                            description: The id of the block.
+                          name:
+                            type: string
+                            description: Its name.
+                          saved:
+                            description: It is kept in a saved procedure.
+                            type: boolean
+                        required:
+                          - id
+                          - name
+                      description: The blocks that run without asking.
+                    response:
+                      description: What came of the latest moves.
+                      type: string
+                    proposal:
+                      description: The block that waits for your decision.
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                          description: A hash of its calls, or the name of the saved procedure that it replays.
+                        name:
+                          type: string
+                          description: What it is called.
+                        reason:
+                          description: What it would show.
+                          type: string
+                        signals:
+                          type: array
+                          items:
+                            type: string
+                          description: The signals that call for it.
+                        calls:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              tool:
+                                type: string
+                                minLength: 1
+                                maxLength: 100
+                                description: The tool to call.
+                              args:
+                                description: Its arguments.
+                                type: object
+                                additionalProperties:
+                                  type: string
+                                  maxLength: 2000
+                            required:
+                              - tool
+                          description: Its calls, in order.
+                        saved:
+                          description: It is a saved procedure, so Always outlasts this Investigation.
+                          type: boolean
+                      required:
+                        - id
+                        - name
+                        - signals
+                        - calls
+                    draft:
+                      description: What Done has drafted.
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                          description: What a Save names.
+                        text:
+                          type: string
+                          description: What will be saved, with the Playbook as YAML.
+                      required:
+                        - id
+                        - text
+                    ended:
+                      description: How the dialog ended.
+                      type: string
+                      enum:
+                        - Done
+                        - Abandoned
+                    procedure:
+                      description: The Playbook that was saved.
+                      type: string
+                  required:
+                    - handled
+                    - turns
+                    - state
+                    - signals
+                    - tools
+                    - steps
+                    - approvals
+                similar:
+                  description: Past incidents of this namespace. Leads, and not evidence.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      incident:
+                        type: string
+                        description: The name of the Incident.
+                      score:
+                        type: number
+                        description: How alike the two are, from 0.75 to 1.
+                      standing:
+                        type: string
+                        enum:
+                          - Diagnosed
+                          - Confirmed
+                          - Corrected
+                          - PostMortem
+                        description: Diagnosed by Inquest alone, Confirmed or Corrected by a person, or taken from a PostMortem.
+                      origin:
+                        type: string
+                        maxLength: 500
+                        description: The Investigation's name, or where the post-mortem came from.
+                      at:
+                        type: string
+                        description: When it was investigated, or taken in.
+                      cause:
+                        type: string
+                        maxLength: 500
+                        description: The cause.
+                      object:
+                        description: The thing that was at fault.
+                        type: object
+                        properties:
+                          kind:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its kind, such as Deployment.
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its name.
+                        required:
+                          - kind
+                          - name
+                      category:
+                        description: The kind of failure.
+                        type: string
+                        maxLength: 63
+                      resolution:
+                        description: What fixed it.
+                        type: string
+                        maxLength: 500
+                    required:
+                      - incident
+                      - score
+                      - standing
+                      - origin
+                      - at
+                      - cause
+                memory:
+                  description: What the namespace remembers of this Investigation.
+                  type: object
+                  properties:
+                    incident:
+                      description: The Incident that remembers it.
+                      type: string
+                    standing:
+                      type: string
+                      enum:
+                        - Diagnosed
+                        - Confirmed
+                        - Corrected
+                        - PostMortem
+                      description: Diagnosed by Inquest alone, Confirmed or Corrected by a person, or taken from a PostMortem.
+                    cause:
+                      description: The cause that a person gave in place of the diagnosis.
+                      type: string
+                    refusal:
+                      description: Why spec.feedback or spec.learn could not be carried out.
+                      type: string
+                    handled:
+                      type: string
+                      description: A hash of what was last dealt with.
+                    request:
+                      description: A hash of spec.feedback and spec.learn at that time.
+                      type: string
+                  required:
+                    - handled
                 summary:
                   description: The whole answer in Markdown, ready to paste into a ticket.
                   type: string
@@ -804,3 +1235,5 @@ spec:
               message: "Say what to investigate: set at least one of spec.symptom, target, alert, notes and links. For example, symptom: checkout returns 500s"
             - rule: "!has(oldSelf.spec) || !has(oldSelf.spec.messages) || size(oldSelf.spec.messages) == 0 || has(self.spec) && has(self.spec.messages) && size(self.spec.messages) >= size(oldSelf.spec.messages) && [0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31,32,33,34,35,36,37,38,39,40,41,42,43,44,45,46,47,48,49,50,51,52,53,54,55,56,57,58,59,60,61,62,63,64,65,66,67,68,69,70,71,72,73,74,75,76,77,78,79,80,81,82,83,84,85,86,87,88,89,90,91,92,93,94,95,96,97,98,99].all(i, i >= size(oldSelf.spec.messages) || self.spec.messages[i] == oldSelf.spec.messages[i])"
               message: "spec.messages can only grow: keep the earlier messages, and add yours at the end."
+            - rule: "!has(oldSelf.spec) || !has(oldSelf.spec.moves) || size(oldSelf.spec.moves) == 0 || has(self.spec) && has(self.spec.moves) && size(self.spec.moves) >= size(oldSelf.spec.moves)"
+              message: "spec.moves can only grow: add yours at the end. To take a step back, add an Undo."

@@ -137,6 +137,9 @@ spec:
                               type: string
                               maxLength: 63
                               description: The name under which expressions see its result.
+                            optional:
+                              description: If the read fails the walk goes on, and its result is null.
+                              type: boolean
                           required:
                             - tool
                             - as
@@ -319,6 +322,53 @@ spec:
                           - category
                           - statement
                           - cite
+                procedure:
+                  description: Set on a playbook that was learned in Guided mode.
+                  type: object
+                  properties:
+                    state:
+                      type: string
+                      enum:
+                        - Tentative
+                        - Approved
+                      description: A tentative procedure is never walked or offered.
+                    always:
+                      description: Guided mode runs it without asking.
+                      type: boolean
+                    uses:
+                      type: integer
+                      description: How many guided investigations have saved it.
+                    savedBy:
+                      description: A mark of the latest of them, so that none counts twice.
+                      type: string
+                      maxLength: 100
+                    causes:
+                      description: The causes that they found, the latest first.
+                      maxItems: 10
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          statement:
+                            type: string
+                            maxLength: 1000
+                            description: The cause, as a person gave it.
+                          count:
+                            type: integer
+                            description: How often it was given.
+                        required:
+                          - statement
+                          - count
+                    requests:
+                      description: Requests for which its blocks were approved. They decide when the agent is shown it in full.
+                      maxItems: 20
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 200
+                  required:
+                    - state
+                    - uses
               description: What is asked for, or recorded.
             status:
               description: What the operator reports.
