@@ -379,6 +379,31 @@ spec:
                   required:
                     - origin
                     - text
+                applied:
+                  description: The fixes that people have applied. `inquest fix --confirm` appends to it; it applies nothing.
+                  maxItems: 20
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      fix:
+                        type: string
+                        pattern: ^[0-9a-f]{12}$
+                        description: The id of the fix.
+                      by:
+                        type: string
+                        maxLength: 253
+                        description: Who applied it, by their own account. The cluster's audit log is the proof.
+                      at:
+                        type: string
+                        maxLength: 40
+                        format: date-time
+                        pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+                        description: When.
+                    required:
+                      - fix
+                      - by
+                      - at
               description: What is asked for, or recorded.
             status:
               description: What the operator reports.
@@ -1189,6 +1214,189 @@ spec:
                       type: string
                   required:
                     - handled
+                fix:
+                  description: The proposed fix as code has classified it, with the exact change.
+                  type: object
+                  properties:
+                    action:
+                      type: string
+                      enum:
+                        - ReplacePod
+                        - Restart
+                        - Rollback
+                        - Scale
+                        - Patch
+                        - RerunJob
+                      description: The kind of change.
+                    target:
+                      type: object
+                      properties:
+                        kind:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: Its kind, such as Deployment.
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: Its name.
+                      required:
+                        - kind
+                        - name
+                      description: The object to change.
+                    revision:
+                      description: "Rollback: the revision to return to."
+                      type: integer
+                      minimum: 1
+                    replicas:
+                      description: "Scale: the number of replicas."
+                      type: integer
+                      minimum: 0
+                    field:
+                      description: "Patch: the field, as evidence names it, such as spec.template.spec.containers[web].resources.limits.memory."
+                      type: string
+                      maxLength: 500
+                    value:
+                      description: "Patch: the new value, as YAML."
+                      type: string
+                      maxLength: 2000
+                    id:
+                      type: string
+                      pattern: ^[0-9a-f]{12}$
+                      description: Names this change to this version of the target.
+                    class:
+                      type: string
+                      enum:
+                        - Safe
+                        - Risky
+                        - Manual
+                      description: Safe may be applied unasked, Risky needs a confirmation, and Manual is left to a person.
+                    description:
+                      type: string
+                      description: The change, in a sentence.
+                    reason:
+                      type: string
+                      description: Why it has that class.
+                    changes:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          field:
+                            type: string
+                            description: The field.
+                          from:
+                            type: string
+                            description: Its value at the diagnosis. Empty if it was not set.
+                          to:
+                            type: string
+                            description: Its value after the fix. Empty if it is removed.
+                        required:
+                          - field
+                          - from
+                          - to
+                      description: The fields that change. `inquest fix` shows all of them; this holds the first 10.
+                    steps:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          description:
+                            type: string
+                            description: What to do.
+                          command:
+                            description: A command that does it.
+                            type: string
+                        required:
+                          - description
+                      description: How to make the change by hand.
+                    undo:
+                      description: A command that takes the change back.
+                      type: string
+                    targetVersion:
+                      description: The state of the target at the diagnosis.
+                      type: string
+                  required:
+                    - action
+                    - target
+                    - id
+                    - class
+                    - description
+                    - reason
+                    - changes
+                    - steps
+                actions:
+                  description: The fixes that were applied or refused, oldest first.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      fix:
+                        type: string
+                        pattern: ^[0-9a-f]{12}$
+                        description: The id of the fix.
+                      action:
+                        type: string
+                        enum:
+                          - ReplacePod
+                          - Restart
+                          - Rollback
+                          - Scale
+                          - Patch
+                          - RerunJob
+                        description: The kind of change.
+                      target:
+                        type: object
+                        properties:
+                          kind:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its kind, such as Deployment.
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its name.
+                        required:
+                          - kind
+                          - name
+                        description: The object that it changes.
+                      description:
+                        type: string
+                        description: The change, in a sentence.
+                      by:
+                        type: string
+                        description: Who made it.
+                      at:
+                        type: string
+                        description: When.
+                      result:
+                        type: string
+                        enum:
+                          - Started
+                          - Applied
+                          - Refused
+                          - Unknown
+                        description: Unknown means that the operator was interrupted. It does not try again.
+                      message:
+                        description: Why it was refused, or what is unknown.
+                        type: string
+                      helped:
+                        description: What the recovery check found. Absent until it has an answer.
+                        type: boolean
+                      undo:
+                        description: A command that takes the change back.
+                        type: string
+                    required:
+                      - fix
+                      - action
+                      - target
+                      - description
+                      - by
+                      - at
+                      - result
                 summary:
                   description: The whole answer in Markdown, ready to paste into a ticket.
                   type: string

@@ -1,6 +1,7 @@
 import type { Finding, NextStep, RootCause } from '../api/assessment.ts';
 import { refText } from '../api/common.ts';
 import type { InvestigationSpec, InvestigationStatus } from '../api/investigation.ts';
+import type { Action } from '../api/remediation.ts';
 import { oneLine } from './printable.ts';
 import { MARKDOWN, type Style } from './styles.ts';
 
@@ -49,6 +50,17 @@ function findingLines(finding: Finding, cause: RootCause | undefined, style: Sty
 
 function stepLines({ description, command }: NextStep, style: Style): string[] {
   return [style.text(oneLine(description, MAX_SENTENCE)), ...(command ? style.command(command) : [])];
+}
+
+function fixText({ namespace, name, status: { fix, actions } }: Reported): string | undefined {
+  if (!fix || actions?.some((action) => action.fix === fix.id && action.result !== 'Refused')) return undefined;
+  const how = fix.class === 'Manual' ? fix.reason : `To see the change, run inquest fix ${name} -n ${namespace}`;
+  return `${fix.description} ${fix.class}. ${how}`;
+}
+
+function actionText({ description, result, by, at, message, helped }: Action): string {
+  const effect = helped === undefined ? undefined : helped ? 'It helped.' : 'It did not help.';
+  return [description, `${result} (${by}, ${timeText(at)}).`, message, effect].filter(Boolean).join(' ');
 }
 
 /** Each item is its first line and the lines under it. */
@@ -108,6 +120,8 @@ export function summaryOf(reported: Reported, style: Style = MARKDOWN): string {
       style,
       true,
     ),
+    fact('Fix', fixText(reported)),
+    list('Actions', status.actions?.slice(-MAX_ITEMS).map(actionText)),
     list('Not checked', status.openChecks),
     list(
       'Also wrong, but unrelated',

@@ -301,6 +301,22 @@ spec:
                           pattern: ^([0-9]+(ms|s|m|h|d))+$
                       required:
                         - url
+                remediation:
+                  description: What the operator may fix by itself. By default, nothing.
+                  type: object
+                  properties:
+                    namespaces:
+                      description: Where the operator applies Safe fixes unasked. The chart grants the rights for those in its value.
+                      maxItems: 500
+                      type: array
+                      items:
+                        type: string
+                        pattern: ^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$
+                    maxPerHour:
+                      description: Fixes an hour in one namespace. The default is 3.
+                      type: integer
+                      minimum: 1
+                      maximum: 60
                 concurrency:
                   description: How many investigations run at once.
                   type: object
