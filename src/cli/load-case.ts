@@ -1,12 +1,13 @@
-import { existsSync } from 'node:fs';
 import type { Investigation } from '../api/investigation.ts';
 import { readJournal } from '../investigation/transcript.ts';
 import { hasStatus } from '../kube/error.ts';
 import { INVESTIGATION } from '../kube/inquest-kinds.ts';
+import { originText } from '../learning/team/export-file.ts';
 import { type Case, readCaseFile } from './case-file.ts';
 import { type Cluster, connect, type KubeFlags } from './flags.ts';
+import { warn } from './output.ts';
 
-export const CASE_ARGUMENT = 'an Investigation, or a file that `analyze --out` wrote';
+export const CASE_ARGUMENT = 'an Investigation, or a file that `export` or `analyze --out` wrote';
 
 /** Takes the name as kubectl prints it, too: `investigation.inquest.dev/NAME`. */
 export async function getInvestigation({ client, namespace }: Cluster, typed: string): Promise<Investigation> {
@@ -24,6 +25,7 @@ export async function clusterCase(cluster: Cluster, name: string): Promise<Case>
 /** An Investigation with its journal: from a file, if the name has a file's ending, else from the cluster. */
 export async function loadCase(name: string, flags: KubeFlags): Promise<Case> {
   if (!/\.(?:json|ya?ml)$|^[./]/i.test(name)) return clusterCase(await connect(flags), name);
-  if (!existsSync(name)) throw new Error(`There is no file ${name}.`);
-  return readCaseFile(name);
+  const saved = await readCaseFile(name);
+  if (saved.origin) warn(originText(saved.origin));
+  return saved;
 }

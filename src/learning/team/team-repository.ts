@@ -1,0 +1,27 @@
+import { CONFIG_NAME, type InquestConfig } from '../../api/config.ts';
+import type { Investigation } from '../../api/investigation.ts';
+import { type Repository, repositoryAt } from '../../evidence/github.ts';
+import type { KubeClient } from '../../kube/client.ts';
+import { ignoring } from '../../kube/error.ts';
+import { INQUEST_CONFIG } from '../../kube/inquest-kinds.ts';
+
+/** Undefined for most tenants, who may not read it. */
+export async function readableConfig(client: KubeClient): Promise<InquestConfig['spec'] | undefined> {
+  return (await client.get<InquestConfig>(INQUEST_CONFIG, undefined, CONFIG_NAME).catch(ignoring(403, 404)))?.spec;
+}
+
+/** The person's own choice, then what the operator says. */
+export async function teamRepository(
+  client: KubeClient,
+  { given, investigation }: { given?: string; investigation?: Investigation } = {},
+): Promise<Repository> {
+  const address =
+    given ||
+    process.env.INQUEST_TEAM_REPOSITORY ||
+    investigation?.status?.teamRepository ||
+    (await readableConfig(client))?.repositories?.team;
+  if (address) return repositoryAt(address);
+  throw new Error(
+    "The team's repository is not known. Give --repo, or set INQUEST_TEAM_REPOSITORY, or repositories.team in the InquestConfig.",
+  );
+}
