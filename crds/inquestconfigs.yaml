@@ -298,6 +298,47 @@ spec:
                           pattern: ^([0-9]+(ms|s|m|h|d))+$
                       required:
                         - url
+                repositories:
+                  description: "Git repositories. The operator never writes to them: people do, with their own credentials."
+                  type: object
+                  properties:
+                    team:
+                      description: Where post-mortems and published investigations go.
+                      type: string
+                      maxLength: 500
+                      pattern: ^https?:\/\/[A-Za-z0-9.-]+(:[0-9]+)?\/[A-Za-z0-9_-][A-Za-z0-9_.-]*\/[A-Za-z0-9_.-]+\/?$
+                    linked:
+                      description: Repositories that the agent may read, and propose changes to.
+                      maxItems: 500
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          url:
+                            type: string
+                            maxLength: 500
+                            pattern: ^https?:\/\/[A-Za-z0-9.-]+(:[0-9]+)?\/[A-Za-z0-9_-][A-Za-z0-9_.-]*\/[A-Za-z0-9_.-]+\/?$
+                            description: Its address on GitHub or GitHub Enterprise Server, such as https://github.com/acme/shop.
+                          namespace:
+                            type: string
+                            minLength: 1
+                            maxLength: 63
+                            description: The namespace whose investigations may read it.
+                          workloads:
+                            description: The names of the workloads that it holds. The default is all others in the namespace.
+                            maxItems: 100
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 253
+                          tokenSecret:
+                            description: A Secret in the operator's namespace whose key `token` may read its contents.
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                        required:
+                          - url
+                          - namespace
                 remediation:
                   description: What the operator may fix by itself. By default, nothing.
                   type: object

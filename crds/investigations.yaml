@@ -379,6 +379,71 @@ spec:
                   required:
                     - origin
                     - text
+                proposals:
+                  description: Drafts to make. Only append to it. A draft changes nothing until a person approves it.
+                  maxItems: 20
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        enum:
+                          - Playbook
+                          - Wiki
+                          - Fix
+                        description: A general playbook, a post-mortem, or a change to a linked repository.
+                      feedback:
+                        description: What to change in the last draft of this type.
+                        type: string
+                        maxLength: 2000
+                      autopilot:
+                        description: The autopilot asked for it, and not a person.
+                        type: boolean
+                      approved:
+                        description: "What a person's approval made: the Playbook or the pull request. Setting it makes nothing."
+                        type: string
+                        maxLength: 600
+                    required:
+                      - type
+                autopilot:
+                  description: Lets a second agent play the person in an attended run. Set it to false to take over.
+                  type: boolean
+                publication:
+                  description: The pull request that `inquest publish` opened.
+                  type: object
+                  properties:
+                    repository:
+                      type: string
+                      maxLength: 500
+                      pattern: ^https?:\/\/[A-Za-z0-9.-]+(:[0-9]+)?\/[A-Za-z0-9_-][A-Za-z0-9_.-]*\/[A-Za-z0-9_.-]+\/?$
+                      description: The team's repository.
+                    path:
+                      type: string
+                      maxLength: 500
+                      description: The folder in it.
+                    number:
+                      type: integer
+                      minimum: 1
+                      description: The number of the pull request.
+                    url:
+                      type: string
+                      maxLength: 600
+                      pattern: ^https?:\/\/
+                      description: The address of the pull request.
+                    state:
+                      type: string
+                      enum:
+                        - Open
+                        - Merged
+                        - Closed
+                      description: Its state, when `inquest publish` last looked.
+                  required:
+                    - repository
+                    - path
+                    - number
+                    - url
+                    - state
                 applied:
                   description: The fixes that people have applied. `inquest fix --confirm` appends to it; it applies nothing.
                   maxItems: 20
@@ -1214,6 +1279,60 @@ spec:
                       type: string
                   required:
                     - handled
+                proposals:
+                  description: What came of each of spec.proposals.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      number:
+                        type: integer
+                        description: Its place in spec.proposals, counted from 1.
+                      type:
+                        type: string
+                        enum:
+                          - Playbook
+                          - Wiki
+                          - Fix
+                        description: What was asked for.
+                      state:
+                        type: string
+                        enum:
+                          - Drafted
+                          - Refused
+                        description: Only a draft can be approved.
+                      message:
+                        type: string
+                        description: The draft's title, or why there is none.
+                    required:
+                      - number
+                      - type
+                      - state
+                      - message
+                autopilot:
+                  description: What the autopilot last did.
+                  type: object
+                  properties:
+                    state:
+                      type: string
+                      enum:
+                        - Answered
+                        - HandedOver
+                        - Finished
+                      description: It answered the agent, left the next step to a person, or has nothing more to do.
+                    message:
+                      type: string
+                      description: What it did, and why.
+                    point:
+                      type: string
+                      description: The point in the conversation at which it did so. It acts once at each.
+                  required:
+                    - state
+                    - message
+                    - point
+                teamRepository:
+                  description: Where a post-mortem or a publication of this investigation goes.
+                  type: string
                 fix:
                   description: The proposed fix as code has classified it, with the exact change.
                   type: object
