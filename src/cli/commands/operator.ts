@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { runOperator } from '../../operator/run.ts';
 import type { KubeFlags } from '../flags.ts';
@@ -6,6 +7,8 @@ import type { KubeFlags } from '../flags.ts';
 const SHUTDOWN_MS = 20_000;
 
 async function operate({ kubeconfig, context }: KubeFlags): Promise<void> {
+  // Left alone, V8 lets garbage grow to four times the live heap during a burst of runs.
+  setFlagsFromString('--heap-growing-percent=50');
   const stop = new AbortController();
   const onSignal = (): void => {
     if (stop.signal.aborted) process.exit(1);
