@@ -7,6 +7,15 @@ export interface KubeOptions {
   context?: string;
 }
 
+export interface Kube {
+  client: KubeClient;
+  /** The context's. */
+  namespace: string;
+  context: string;
+  /** The names of all contexts. */
+  contexts: string[];
+}
+
 /** The context that KubeConfig invents, for localhost:8080, when it finds no configuration. */
 const INVENTED_CONTEXT = 'loaded-context';
 
@@ -35,13 +44,15 @@ function readConfig({ kubeconfig, context }: KubeOptions): KubeConfig {
   return config;
 }
 
-/** Finds the cluster as kubectl does, or from inside a pod. `namespace` is the context's. */
-export function loadKube(options: KubeOptions): { client: KubeClient; namespace: string } {
+/** Finds the cluster as kubectl does, or from inside a pod. */
+export function loadKube(options: KubeOptions): Kube {
   const config = readConfig(options);
   const context = config.currentContext;
   const connection = new Connection(() => readConfig({ ...options, context }));
   return {
     client: new KubeClient(connection),
     namespace: config.getContextObject(context)?.namespace?.trim() || 'default',
+    context,
+    contexts: config.contexts.map(({ name }) => name),
   };
 }

@@ -3,13 +3,15 @@ import type { KubeClient } from './client.ts';
 import { hasStatus, KubeError } from './error.ts';
 import type { Kind } from './kinds.ts';
 import type { KubeObject } from './objects.ts';
-import { pathOf } from './paths.ts';
+import { pathOf, type Query } from './paths.ts';
 
 export type ChangeType = 'ADDED' | 'MODIFIED' | 'DELETED';
 
 export interface WatchOptions<T> {
   kind: Kind;
   namespace?: string;
+  /** Label and field selectors. */
+  query?: Query;
   metadataOnly?: boolean;
   /** A list, at the start or after a gap, reports each object as ADDED. */
   onChange(type: ChangeType, object: T): void;
@@ -31,10 +33,11 @@ function metadataAs(kind: string): { accept: string } {
 export const METADATA_LIST = metadataAs('PartialObjectMetadataList');
 
 async function listAll<T>(client: KubeClient, options: WatchOptions<T>): Promise<string> {
-  const { kind, namespace, signal } = options;
+  const { kind, namespace, query, signal } = options;
   const uids = new Set<string>();
   let version = '';
   for await (const page of client.pages(kind, namespace, {
+    query,
     signal,
     headers: options.metadataOnly ? METADATA_LIST : {},
   })) {
@@ -51,11 +54,11 @@ async function listAll<T>(client: KubeClient, options: WatchOptions<T>): Promise
 async function* changesSince(
   client: KubeClient,
   resourceVersion: string,
-  { kind, namespace, metadataOnly, timeoutSeconds, signal }: WatchOptions<never>,
+  { kind, namespace, query, metadataOnly, timeoutSeconds, signal }: WatchOptions<never>,
 ): AsyncGenerator<{ type: ChangeType | 'BOOKMARK'; object: KubeObject }> {
   const lines = client.lines({
     path: pathOf(kind, namespace),
-    query: { watch: true, allowWatchBookmarks: true, resourceVersion, timeoutSeconds },
+    query: { ...query, watch: true, allowWatchBookmarks: true, resourceVersion, timeoutSeconds },
     headers: metadataOnly ? metadataAs('PartialObjectMetadata') : {},
     timeoutMs: timeoutSeconds * 1250,
     signal,

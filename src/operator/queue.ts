@@ -34,6 +34,11 @@ export function keyText({ namespace, name }: Key): string {
   return `${namespace}/${name}`;
 }
 
+/** Only lanes that have yet to be served can tie, and of those the shortest goes first. */
+function goesBefore(lane: Lane, other: Lane): boolean {
+  return (lane.lastTurn - other.lastTurn || lane.waiting.size - other.waiting.size) < 0;
+}
+
 /**
  * A key waits at most once and never runs twice at once. The namespace that was served longest ago goes next,
  * so one that has just become active does not wait behind another's backlog. Failed work is retried with back-off.
@@ -104,7 +109,7 @@ export class FairQueue {
   private next(perNamespace: number): { key: Key; lane: Lane } | undefined {
     let best: { key: Key; lane: Lane } | undefined;
     for (const [namespace, lane] of this.lanes) {
-      if (lane.running.size >= perNamespace || (best && best.lane.lastTurn <= lane.lastTurn)) continue;
+      if (lane.running.size >= perNamespace || (best && !goesBefore(lane, best.lane))) continue;
       for (const name of lane.waiting) {
         if (lane.running.has(name)) continue;
         best = { key: { namespace, name }, lane };

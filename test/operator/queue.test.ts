@@ -44,6 +44,13 @@ test('namespaces take turns, and a quiet one goes ahead of every backlog', async
   expect(started).toEqual(['a/1', 'b/1', 'quiet/1', 'a/2', 'b/2', 'a/3', 'b/3']);
 });
 
+test('of the namespaces that have had no turn yet, the one with the least work goes first', async () => {
+  const { started, add } = queueOf({ total: 1, perNamespace: 1 });
+  add('a/1', 'b/1', 'b/2', 'quiet/1');
+  await vi.runAllTimersAsync();
+  expect(started).toEqual(['a/1', 'quiet/1', 'b/1', 'b/2']);
+});
+
 test('failed work is retried at growing intervals', async () => {
   const times = [];
   const { errors, add } = queueOf({ total: 1, perNamespace: 1 }, async () => {
