@@ -45,7 +45,7 @@ spec:
     exit: >-
       subject.crashing ? [field(pod, subject.statusField + (subject.state == 'terminated' ? '.state' : '.lastState'))] :
       []
-    since: "subject.crashing ? pod.created : said[0].since"
+    since: "subject.crashing ? subject.crashingSince : said[0].since"
     settings: subject.mounts.filter(m, m.source.startsWith('ConfigMap/'))
     harmful: >-
       subject.crashing || !subject.ready || any(failedRequests) || words.take(1).exists(e, e.percent >= 20 &&

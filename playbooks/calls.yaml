@@ -102,8 +102,7 @@ spec:
       let:
         full: digest.quotas.filter(q, q.resources.exists(r, r.full && r.name in ['services', 'count/services']))
         noticed: >-
-          any(subject.errors) && (subject.setting != '' || any(failed)) || any(unresolved) || (subject.namesake != '' &&
-          subject.setting != '')
+          any(failed) || (subject.setting != '' && (subject.namesake != '' || subject.errors.exists(e, e.ongoing)))
       next:
         - {when: "noticed && any(full) && (subject.namesake != '' || subject.similar == '')", goto: service-over-quota}
         - when: >-

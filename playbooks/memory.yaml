@@ -34,7 +34,7 @@ spec:
           Container ${subject.name} of ${workload} is OOMKilled ${where} (${subject.restarts} restarts).${clause(' The
           last change: ', changed, '.')}
         plain: ${workload.name} keeps being stopped, because it needs more memory than it is given.
-        since: pod.created
+        since: subject.crashingSince
         cite: [exit, limit, changed]
         nextSteps:
           - when: any(released)

@@ -152,3 +152,32 @@ spec:
         plain: Storage that is needed cannot be provided, because the disk is not in the form asked for.
         cite: ["field(subject, 'spec.volumeMode')", "field(volume, 'spec.volumeMode')"]
         nextSteps: *recreate
+---
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: claim-filling-up
+spec:
+  description: An alert says that a volume is running out of space or inodes.
+  alerts: [KubePersistentVolumeFillingUp, KubePersistentVolumeInodesFillingUp]
+  appliesTo:
+    kind: PersistentVolumeClaim
+    when: any(alerts)
+  let:
+    alerts: digest.alerts.filter(a, a.target == subject.ref && a.name.matches('(?i)fill|full|space|inode'))
+  entrypoint: filling
+  steps:
+    filling:
+      conclude:
+        object: ${subject}
+        category: VolumeFillingUp
+        proof: Inferred
+        statement: >-
+          ${subject} (${subject.size}${clause(', mounted by ', subject.users, '')}) is filling up, by the alert
+          ${alerts[0].name}${clause(': ', alerts[0].message, '')}
+        plain: A disk is nearly full.
+        cite: [alerts, "field(subject, 'spec.resources')"]
+        openChecks: [What fills the volume cannot be seen from outside the container.]
+        nextSteps:
+          - description: Free space, or raise the request if the class allows expansion.
+            command: kubectl -n ${ns} edit ${subject}

@@ -12,6 +12,8 @@ import type { Container, Pod } from './workloads.ts';
 
 type Status = Raw<V1ContainerStatus>;
 
+const LONGEST_BACK_OFF = 310;
+
 export interface PodContext {
   pod: Pod;
   podField: string;
@@ -81,6 +83,13 @@ function runOf(status: Status | undefined, mustKeepRunning: boolean, now: number
   return { crashing, exitAt, exitCode: exit?.exitCode ?? 0, lastRunSeconds, runningFor };
 }
 
+/** Only the last exit is on record. A pod no older than its restarts account for has crashed from the start. */
+function onset(pod: Pod, restarts: number, exitAt: number, events: EventFacts[]): number {
+  const created = seconds(pod.metadata.creationTimestamp);
+  if (exitAt - created <= (restarts + 1) * LONGEST_BACK_OFF) return created;
+  return Math.min(exitAt, ...events.filter(({ reason }) => reason === 'BackOff').map(({ first }) => first));
+}
+
 export function containerFacts(container: Container, context: PodContext): ContainerFacts {
   const { pod, inventory } = context;
   const { name } = container;
@@ -135,6 +144,7 @@ export function containerFacts(container: Container, context: PodContext): Conta
     restarts: status?.restartCount ?? 0,
     exitReasons: unique([terminated?.reason, last?.reason].flatMap((reason) => (reason ? [reason] : []))),
     ...run,
+    crashingSince: run.crashing ? onset(pod, status?.restartCount ?? 0, run.exitAt, events) : 0,
     logsRead: reads.length > 0,
     logs: [...current, ...previous],
     lastWords: words,

@@ -1,4 +1,5 @@
 import { refText } from '../api/common.ts';
+import { shellWord } from '../evidence/command.ts';
 import { anomalyFacts } from './anomalies.ts';
 import { addCalls } from './calls.ts';
 import { claimFacts } from './claims.ts';
@@ -37,6 +38,21 @@ function usersByRef(members: Member[]): (ref: string) => string[] {
   return (ref) => users.get(ref) ?? [];
 }
 
+function alertFacts({ question: { alert, target }, sheets }: Inventory): Facts['alerts'] {
+  if (!alert || alert.status === 'resolved') return [];
+  const message = alert.annotations?.description ?? alert.annotations?.summary ?? '';
+  const text = `${alert.name} fires: ${message}`;
+  const draft = { tool: 'alert', args: {}, command: `amtool alert query ${shellWord(alert.name)}`, text };
+  return [
+    {
+      name: alert.name,
+      target: target ? refText(target) : '',
+      message,
+      cite: sheets.quote('alert', () => draft, text),
+    },
+  ];
+}
+
 /** A pure function of what was read: the same snapshot always gives the same facts. */
 export function buildDigest(snapshot: Snapshot, question: Question): Digest {
   const inventory = new Inventory(snapshot, question);
@@ -57,6 +73,7 @@ export function buildDigest(snapshot: Snapshot, question: Question): Digest {
   const facts: Facts = {
     namespace: snapshot.namespace,
     symptom: [question.symptom, question.target && refText(question.target)].filter(Boolean).join(' '),
+    alerts: alertFacts(inventory),
     now: inventory.now,
     since: inventory.now - question.lookbackSeconds,
     workloads: members.map((member) => member.facts),

@@ -36,11 +36,12 @@ function namesOf(step: Step): string[] {
 }
 
 /** Zod drops a field that it doesn't know, and so would the API server: a misspelt `when` would then always hold. */
-function strayFields(given: unknown, kept: unknown, path: string[]): string[][] {
+function strayFields(given: unknown, kept: unknown, path: PropertyKey[]): PropertyKey[][] {
   if (typeof given !== 'object' || given === null || typeof kept !== 'object' || kept === null) return [];
-  return Object.entries(given).flatMap(([key, value]) =>
-    key in kept ? strayFields(value, (kept as Record<string, unknown>)[key], [...path, key]) : [[...path, key]],
-  );
+  return Object.entries(given).flatMap(([key, value]) => {
+    const here = [...path, Array.isArray(given) ? Number(key) : key];
+    return key in kept ? strayFields(value, (kept as Record<string, unknown>)[key], here) : [here];
+  });
 }
 
 function problemAt(path: PropertyKey[], message: string): PlaybookProblem {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { anomalySchema } from './anomaly.ts';
-import { int, text, texts } from './basics.ts';
+import { citeSchema, int, text, texts } from './basics.ts';
 import {
   autoscalerSchema,
   budgetSchema,
@@ -18,6 +18,18 @@ export const factsSchema = z
   .object({
     namespace: text('The namespace.'),
     symptom: text('The symptom as it was reported, with the target as Kind/name.'),
+    alerts: z
+      .array(
+        z
+          .object({
+            name: text('Its name.'),
+            target: text('What it is about, or empty.'),
+            message: text('Its description.'),
+            cite: citeSchema,
+          })
+          .meta({ title: 'Alert' }),
+      )
+      .describe('The alert that reported the symptom, while it fires.'),
     now: int('When it was read.'),
     since: int('The start of the lookback.'),
     workloads: z.array(workloadSchema).describe('Whatever runs pods, and pods that nothing runs.'),

@@ -72,6 +72,7 @@ export const containerSchema = z
     runningFor: int('Seconds since it started, if it is running.'),
     restarts: int('Its restarts.'),
     crashing: flag('It has failed and not recovered, or keeps being restarted.'),
+    crashingSince: int('When that began, as far as is known; or 0.'),
     exitReasons: texts('The reasons of its present and last termination.'),
     exitCode: int('Its last exit code.'),
     exitAt: int('When it last exited, or 0.'),
