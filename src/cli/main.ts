@@ -44,6 +44,11 @@ const COMMANDS: [name: string, description: string, load: () => Loaded][] = [
   ['sync', "List the team's published Investigations, and remember them", (): Loaded => import('./commands/sync.ts')],
   ['fix', "Show an Investigation's fix, and apply it with --confirm", (): Loaded => import('./commands/fix.ts')],
   ['recheck', 'Check again whether an incident is over', (): Loaded => import('./commands/recheck.ts')],
+  [
+    'autopilot',
+    'Hand an Investigation to the autopilot, or take over',
+    (): Loaded => import('./commands/autopilot.ts'),
+  ],
   ['mcp', 'Serve the tools to other agents over MCP', (): Loaded => import('./commands/mcp.ts')],
   ['ui', 'Open the web page', (): Loaded => import('./commands/ui.ts')],
   ['operator', 'Run the controller', (): Loaded => import('./commands/operator.ts')],

@@ -14,6 +14,7 @@ function strength(lead: Lead): number {
   if (isQuiet(lead)) return 0;
   if (lead.role === 'Symptom') return 1;
   if (lead.role === 'Blocked') return 2;
+  if (lead.learned) return 5;
   return lead.proof === 'Inferred' ? 3 : 4;
 }
 

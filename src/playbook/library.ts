@@ -46,14 +46,15 @@ export function playbookLibrary(layers: { shared?: Playbook[]; own?: Playbook[] 
       // The built-in ones are validated by the tests, so that no start-up pays for it.
       const problems =
         origin === 'built-in' ? [] : index < MAX_PLAYBOOKS ? validatePlaybook(playbook.spec, tools) : tooMany;
+      const counts = problems.length === 0 && playbook.spec.procedure?.state !== 'Tentative';
       const entry = {
         playbook,
         origin,
         problems,
-        overrides: problems.length === 0 ? standing.get(playbook.metadata.name)?.origin : undefined,
+        overrides: counts ? standing.get(playbook.metadata.name)?.origin : undefined,
       };
       entries.push(entry);
-      if (problems.length === 0) standing.set(playbook.metadata.name, entry);
+      if (counts) standing.set(playbook.metadata.name, entry);
     }
   }
   const enabled = [...standing.values()].filter(({ playbook }) => !playbook.spec.disabled);

@@ -34,18 +34,20 @@ function scopeOf({ spec }: Playbook, subject: Subject, { context: { digest } }: 
 
 async function makeCalls(step: Step, scope: Scope, walking: Walking, walk: Walk): Promise<Scope> {
   const results = await Promise.all(
-    (step.calls ?? []).map(async ({ tool: name, args = {}, as }) => {
+    (step.calls ?? []).map(async ({ tool: name, args = {}, as, optional }) => {
       const tool = walking.tools.find((candidate) => candidate.name === name);
       if (!tool) throw new Error(`there is no tool ${name}`);
       const input = Object.fromEntries(Object.entries(args).map(([key, template]) => [key, scope.argument(template)]));
       const key = JSON.stringify([name, input]);
-      if (!walking.calls.has(key) && walking.calls.size >= MAX_CALLS_A_RUN)
+      if (!walking.calls.has(key) && walking.calls.size >= MAX_CALLS_A_RUN) {
+        if (optional) return [as, null] as const;
         throw new Error('the playbooks of this run have made too many calls');
+      }
       const call = walking.calls.get(key) ?? callTool(tool, input, walking.context);
       walking.calls.set(key, call);
       const { record, data } = await call;
       walk.records.push(record.id);
-      if (record.failure) throw new Error(`${name} failed: ${record.failure}`);
+      if (record.failure && !optional) throw new Error(`${name} failed: ${record.failure}`);
       rememberResult(data, record);
       return [as, data] as const;
     }),
@@ -76,7 +78,13 @@ async function follow(
     if (!branch) {
       const questions = walked.asked.map(({ question }) => question);
       walked.lead =
-        step.conclude && leadOf(step.conclude, here, { playbook: playbook.metadata.name, subject }, questions);
+        step.conclude &&
+        leadOf(
+          step.conclude,
+          here,
+          { playbook: playbook.metadata.name, learned: playbook.spec.procedure !== undefined, subject },
+          questions,
+        );
       walked.walk.category = walked.lead?.category;
       return;
     }
