@@ -1,3 +1,4 @@
 import type { FeatureFactory } from '../features.ts';
+import { recoveryFeature } from './recovery.ts';
 
-export const alertingFeatures: FeatureFactory[] = [];
+export const alertingFeatures: FeatureFactory[] = [recoveryFeature];

@@ -301,6 +301,219 @@ spec:
                           pattern: ^([0-9]+(ms|s|m|h|d))+$
                       required:
                         - url
+                intake:
+                  description: Which alerts become Investigations.
+                  type: object
+                  properties:
+                    secret:
+                      description: A Secret in the operator's namespace with the keys `token` and `pagerduty`. The chart sets it.
+                      type: string
+                      maxLength: 253
+                    anonymous:
+                      description: Takes alerts without the token. PagerDuty must still sign.
+                      type: boolean
+                    matchers:
+                      description: Only an alert that meets all is investigated.
+                      maxItems: 50
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: A label. `alertname` is the name of the alert.
+                          value:
+                            type: string
+                            maxLength: 1024
+                            description: A value, or an RE2 expression that must match all of it.
+                          matchType:
+                            description: As in Alertmanager. The default is `=`.
+                            type: string
+                            enum:
+                              - =
+                              - "!="
+                              - =~
+                              - "!~"
+                        required:
+                          - name
+                          - value
+                    fallbackNamespace:
+                      description: Where an alert with no usable namespace goes. The default is the operator's own, or the first served.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    pagerdutyServices:
+                      description: The namespace of each PagerDuty service, by its ID or name.
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    coolDown:
+                      description: How long a resolved incident stays open. The default is 10m.
+                      type: string
+                      maxLength: 20
+                      pattern: ^([0-9]+(ms|s|m|h|d))+$
+                    alertsPerMinute:
+                      description: Alerts that each replica takes. The default is 6000.
+                      type: integer
+                      minimum: 1
+                schedules:
+                  description: Health checks on a timer.
+                  maxItems: 50
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 40
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        description: The start of its Investigations' names.
+                      cron:
+                        type: string
+                        minLength: 1
+                        maxLength: 100
+                        description: When to run, such as `0 6 * * 1-5` or `@hourly`.
+                      timeZone:
+                        description: Such as Europe/Paris. The default is UTC.
+                        type: string
+                        maxLength: 64
+                      namespaces:
+                        minItems: 1
+                        maxItems: 200
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        description: Each gets an Investigation of its own.
+                    required:
+                      - name
+                      - cron
+                      - namespaces
+                recovery:
+                  description: How long a recovery may take to show.
+                  type: object
+                  properties:
+                    delays:
+                      description: The wait before each further look. The default is [30s, 2m, 5m].
+                      maxItems: 10
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 20
+                        pattern: ^([0-9]+(ms|s|m|h|d))+$
+                delivery:
+                  description: Who hears of the results.
+                  type: object
+                  properties:
+                    sinks:
+                      description: Where the results of automatic Investigations go.
+                      maxItems: 50
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 63
+                            description: Its name in status.deliveries and in metrics.
+                          namespaces:
+                            description: The namespaces that it hears of. A name may end in `*`. The default is all.
+                            maxItems: 200
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 64
+                              pattern: ^[a-z0-9-]*\*?$
+                          slack:
+                            description: One message an incident, updated in place.
+                            type: object
+                            properties:
+                              channel:
+                                type: string
+                                minLength: 1
+                                maxLength: 100
+                                description: The channel's ID, or its name.
+                              secret:
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                                description: A Secret in the operator's namespace whose key `token` is a bot token with chat:write.
+                              url:
+                                description: The default is https://slack.com/api/.
+                                type: string
+                                maxLength: 2048
+                                pattern: ^https?:\/\/[^\s@/]+(\/\S*)?$
+                            required:
+                              - channel
+                              - secret
+                          pagerduty:
+                            description: A note on the incident that PagerDuty reported.
+                            type: object
+                            properties:
+                              from:
+                                type: string
+                                maxLength: 254
+                                pattern: ^[!-~]+@[!-~]+$
+                                description: The email address of the user who signs the notes.
+                              secret:
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                                description: A Secret in the operator's namespace whose key `token` is a REST API key.
+                              url:
+                                description: The default is https://api.pagerduty.com.
+                                type: string
+                                maxLength: 2048
+                                pattern: ^https?:\/\/[^\s@/]+(\/\S*)?$
+                            required:
+                              - from
+                              - secret
+                          webhook:
+                            description: A signed CloudEvent.
+                            type: object
+                            properties:
+                              url:
+                                type: string
+                                maxLength: 2048
+                                pattern: ^https?:\/\/[^\s@/]+(\/\S*)?$
+                                description: Where to post.
+                              secret:
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                                description: A Secret in the operator's namespace whose key `token` signs each request.
+                            required:
+                              - url
+                              - secret
+                        required:
+                          - name
+                        x-kubernetes-validations:
+                          - rule: "[has(self.slack), has(self.pagerduty), has(self.webhook)].exists_one(set, set)"
+                            message: A sink has exactly one of slack, pagerduty and webhook.
+                    link:
+                      description: The address that opens an Investigation, with `{namespace}` and `{name}` in it.
+                      type: string
+                      maxLength: 2048
+                      pattern: ^https?:\/\/[^\s@/]+(\/\S*)?$
+                retention:
+                  description: When finished automatic Investigations are deleted.
+                  type: object
+                  properties:
+                    maxAge:
+                      description: The default is 30d.
+                      type: string
+                      maxLength: 20
+                      pattern: ^([0-9]+(ms|s|m|h|d))+$
+                    perNamespace:
+                      description: How many are kept in a namespace. The default is 200.
+                      type: integer
+                      minimum: 1
                 repositories:
                   description: "Git repositories. The operator never writes to them: people do, with their own credentials."
                   type: object

@@ -117,6 +117,18 @@ spec:
                       description: When it resolved.
                       type: string
                       maxLength: 40
+                    source:
+                      description: The endpoint that took it.
+                      type: string
+                      enum:
+                        - alertmanager
+                        - grafana
+                        - pagerduty
+                        - webhook
+                    firings:
+                      description: How often it has fired, if it flaps. The times are the latest.
+                      type: integer
+                      minimum: 1
                     labels:
                       description: Its labels.
                       type: object
@@ -229,6 +241,75 @@ spec:
                 archived:
                   description: "Freezes the investigation: nothing more is run."
                   type: boolean
+                recheck:
+                  description: Raise this number to check for recovery. The diagnosis is kept.
+                  type: integer
+                  minimum: 0
+                joined:
+                  description: Further alerts of the same incident. The operator adds them.
+                  maxItems: 1000
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        description: The name of the alert rule.
+                      status:
+                        description: Whether it still fires. The default is firing.
+                        type: string
+                        enum:
+                          - firing
+                          - resolved
+                      fingerprint:
+                        description: What identifies the alert at its source.
+                        type: string
+                        maxLength: 253
+                      startsAt:
+                        description: When it began to fire.
+                        type: string
+                        maxLength: 40
+                      endsAt:
+                        description: When it resolved.
+                        type: string
+                        maxLength: 40
+                      source:
+                        description: The endpoint that took it.
+                        type: string
+                        enum:
+                          - alertmanager
+                          - grafana
+                          - pagerduty
+                          - webhook
+                      firings:
+                        description: How often it has fired, if it flaps. The times are the latest.
+                        type: integer
+                        minimum: 1
+                      target:
+                        description: The object that its labels name.
+                        type: object
+                        properties:
+                          kind:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its kind, such as Deployment.
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: Its name.
+                        required:
+                          - kind
+                          - name
+                    required:
+                      - name
+                previous:
+                  description: The Investigation of this alert's or schedule's last firing.
+                  type: string
+                  maxLength: 253
                 moves:
                   description: "Guided mode: what you do. Only append to it."
                   maxItems: 200
@@ -1010,6 +1091,105 @@ spec:
                   required:
                     - question
                     - messages
+                alerts:
+                  description: How many alerts the incident has.
+                  type: object
+                  properties:
+                    total:
+                      type: integer
+                      description: The first alert and those that joined it.
+                    firing:
+                      type: integer
+                      description: Those that have not resolved.
+                  required:
+                    - total
+                    - firing
+                recovery:
+                  description: What fresh evidence showed, after the alerts resolved or on request.
+                  type: object
+                  properties:
+                    state:
+                      type: string
+                      enum:
+                        - Recovered
+                        - StillFailing
+                        - LookAgain
+                        - NeedsPerson
+                      description: Recovered, StillFailing (the same fault), LookAgain (too early to say) or NeedsPerson.
+                    explanation:
+                      type: string
+                      description: Why.
+                    checkedAt:
+                      type: string
+                      description: When the fresh evidence was read.
+                    looks:
+                      type: integer
+                      description: How many times it has looked for this request.
+                    nextCheckAt:
+                      description: When it will look again. Absent once the state is final.
+                      type: string
+                    recheck:
+                      type: integer
+                      description: The value of spec.recheck that it answers.
+                    resolvedAt:
+                      description: When the last alert resolved, if all had.
+                      type: string
+                    question:
+                      type: string
+                      description: The value of handled.question that it speaks of.
+                  required:
+                    - state
+                    - explanation
+                    - checkedAt
+                    - looks
+                    - recheck
+                    - question
+                deliveries:
+                  description: Whether each sink has heard.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      sink:
+                        type: string
+                        description: The sink's name.
+                      to:
+                        description: The Slack channel or the PagerDuty incident.
+                        type: string
+                      state:
+                        type: string
+                        enum:
+                          - Delivered
+                          - Retrying
+                          - Failed
+                          - Shared
+                        description: Shared means that an Investigation of the same cluster-wide object has told this sink.
+                      at:
+                        type: string
+                        description: When it was last tried.
+                      revision:
+                        type: string
+                        description: A hash of the news that the state speaks of.
+                      delivered:
+                        description: The revision that last arrived.
+                        type: string
+                      receipt:
+                        description: The sink's name for the message, to update it by.
+                        type: string
+                      failures:
+                        description: Attempts in a row that failed.
+                        type: integer
+                      nextAttemptAt:
+                        description: When it will be tried again.
+                        type: string
+                      message:
+                        description: Why it has not arrived.
+                        type: string
+                    required:
+                      - sink
+                      - state
+                      - at
+                      - revision
                 guided:
                   description: The dialog of Guided mode.
                   type: object
