@@ -12,7 +12,9 @@ function comparable({ template }: Workload): object {
 
 /** The fields in which all the other workloads agree, and this one does not. */
 export function oddities(workload: Workload, all: Workload[]): string[] {
-  const siblings = all.filter((other) => other !== workload && other.object.kind === workload.object.kind);
+  const siblings = all
+    .slice(0, 4 * MAX_SIBLINGS)
+    .filter((other) => other !== workload && other.object.kind === workload.object.kind);
   if (siblings.length < 2) return [];
   const [first = [], ...rest] = siblings.slice(0, MAX_SIBLINGS).map((sibling) =>
     differences('spec', comparable(sibling), comparable(workload))

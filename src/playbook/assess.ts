@@ -120,7 +120,7 @@ function diagnosed(best: Candidate, context: ToolContext): Omit<Assessment, 'hyp
     changes: changesOf(best, context.digest),
     impact: impactOf(best, context.digest),
     nextSteps,
-    openChecks,
+    openChecks: [...openChecks, ...neededReads(context.digest).slice(0, 2)],
     proposedFix: over ? undefined : fix,
   };
 }

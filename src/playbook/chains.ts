@@ -2,8 +2,21 @@ import { append } from '../digest/inventory.ts';
 import { type Graph, reach } from './graph.ts';
 import type { Lead } from './lead.ts';
 
-/** From the deepest lead to the one where the trail began. */
-export type Chain = [Lead, ...Lead[]];
+const MAX_ROOTS = 8;
+const MAX_DEPTH = 60;
+
+/** A trail from a lead to the deepest lead that explains it. Trails share their ends, so a long one costs one link. */
+export interface Chain {
+  lead: Lead;
+  root: Lead;
+  /** How many links lie between them. */
+  length: number;
+  deeper?: Chain;
+}
+
+export function chainOfOne(lead: Lead): Chain {
+  return { lead, root: lead, length: 0 };
+}
 
 export function isQuiet({ proof }: Lead): boolean {
   return proof === 'Latent' || proof === 'Background';
@@ -24,37 +37,42 @@ export function chainFinder(leads: Lead[], graph: Graph): (lead: Lead) => Chain[
   for (const lead of leads) append(byObject, lead.subject.about, lead);
   const known = new Map<Lead, Chain[]>();
 
-  const through = (next: Lead[], lead: Lead): Chain[] => {
+  function through(next: Lead[], lead: Lead, depth: number): Chain[] {
     const byRoot = new Map<Lead, Chain>();
-    for (const chain of next.flatMap(chainsOf)) if (!byRoot.has(chain[0])) byRoot.set(chain[0], [...chain, lead]);
+    for (const deeper of next.flatMap((other) => chainsOf(other, depth + 1))) {
+      if (!byRoot.has(deeper.root))
+        byRoot.set(deeper.root, { lead, root: deeper.root, length: deeper.length + 1, deeper });
+    }
     return [...byRoot.values()];
-  };
+  }
 
-  function explain(lead: Lead): Chain[] {
+  function explain(lead: Lead, depth: number): Chain[] {
     const blamed = through(
       [...reach(lead.blames, graph.behind)].flatMap((ref) => byObject.get(ref) ?? []),
       lead,
+      depth,
     );
-    const firm = blamed.filter(([root]) => root.role !== 'Symptom' && root.proof !== 'Background');
+    const firm = blamed.filter(({ root }) => root.role !== 'Symptom' && root.proof !== 'Background');
     if (firm.length > 0) return firm;
     const stronger = (byObject.get(lead.subject.about) ?? []).filter(
       (other) => strength(other) > Math.max(1, strength(lead)),
     );
-    const own = through(stronger, lead);
+    const own = through(stronger, lead, depth);
     if (own.length > 0) return own;
-    return lead.role === 'Symptom' && blamed.length > 0 ? blamed : [[lead]];
+    return lead.role === 'Symptom' && blamed.length > 0 ? blamed : [chainOfOne(lead)];
   }
 
-  function chainsOf(lead: Lead): Chain[] {
+  function chainsOf(lead: Lead, depth: number): Chain[] {
     let chains = known.get(lead);
     if (!chains) {
+      if (depth > MAX_DEPTH) return [chainOfOne(lead)];
       // A trail that comes back to a lead ends there.
       known.set(lead, []);
-      chains = explain(lead);
+      chains = explain(lead, depth).slice(0, MAX_ROOTS);
       known.set(lead, chains);
     }
     return chains;
   }
 
-  return chainsOf;
+  return (lead) => chainsOf(lead, 0);
 }

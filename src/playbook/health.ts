@@ -27,7 +27,9 @@ export function examinedWorkloads({ examined }: Ranking, { facts }: Digest): Wor
 /** Reads without which nothing can be called healthy, each with what would allow it. */
 export function neededReads({ snapshot }: Digest): string[] {
   const advice = (failure: string): string =>
-    failure === 'permission_denied' ? `Bind the reader role in namespace ${snapshot.namespace}, or try` : 'Try';
+    failure === 'permission_denied'
+      ? `Bind the reader role there to system:serviceaccount:inquest-readers:${snapshot.namespace}, or try`
+      : 'Try';
   const needed = snapshot.unread.filter((unread) => unread.needed);
   return needed
     .slice(0, 5)

@@ -1,6 +1,6 @@
 import { refText } from '../api/common.ts';
 import type { Digest } from '../digest/digest.ts';
-import { type Chain, chainFinder, isQuiet } from './chains.ts';
+import { type Chain, chainFinder, chainOfOne, isQuiet } from './chains.ts';
 import { type Entries, entriesOf, surroundingsOf } from './entries.ts';
 import { graphOf } from './graph.ts';
 import type { Lead } from './lead.ts';
@@ -59,20 +59,20 @@ function confidenceOf(root: Lead, effects: Lead[], linked: boolean, digest: Dige
 
 /** One candidate for each thing to change: twenty failing pods on one dead node are one. */
 function candidatesOf(chains: Chain[], linked: boolean, digest: Digest): Candidate[] {
-  const groups = new Map<string, { root: Lead; effects: Set<Lead> }>();
-  for (const [root, ...effects] of chains.toSorted((a, b) => b.length - a.length)) {
-    const key = `${refText(root.object)} ${root.category}`;
-    const group = groups.get(key) ?? { root, effects: new Set() };
+  const groups = new Map<string, { root: Lead; distances: Map<Lead, number> }>();
+  for (const chain of chains.toSorted((a, b) => b.length - a.length)) {
+    const key = `${refText(chain.root.object)} ${chain.root.category}`;
+    const group = groups.get(key) ?? { root: chain.root, distances: new Map() };
     groups.set(key, group);
-    for (const effect of effects) group.effects.add(effect);
+    for (let link = chain; link.deeper && !group.distances.has(link.lead); link = link.deeper)
+      group.distances.set(link.lead, link.length);
   }
   const order = ({ root }: Candidate): number => ['Cause', 'Blocked', 'Symptom'].indexOf(root.role);
-  const candidates = [...groups.values()]
-    .map(({ root, effects }) => ({
-      root,
-      effects: [...effects],
-      confidence: confidenceOf(root, [...effects], linked, digest),
-    }))
+  return [...groups.values()]
+    .map(({ root, distances }) => {
+      const effects = [...distances].sort(([, a], [, b]) => a - b).map(([effect]) => effect);
+      return { root, effects, confidence: confidenceOf(root, effects, linked, digest) };
+    })
     .sort(
       (a, b) =>
         order(a) - order(b) ||
@@ -80,7 +80,6 @@ function candidatesOf(chains: Chain[], linked: boolean, digest: Digest): Candida
         b.root.until - a.root.until ||
         b.effects.length - a.effects.length,
     );
-  return candidates;
 }
 
 function isRival(best: Candidate, other: Candidate): boolean {
@@ -119,11 +118,7 @@ export function rank(leads: Lead[], digest: Digest): Ranking {
   const candidates =
     ranked.find(([best]) => best && best.root.role !== 'Symptom') ??
     ranked.find(([best]) => best) ??
-    candidatesOf(
-      over.filter(within(far)).map((lead) => [lead]),
-      true,
-      digest,
-    );
+    candidatesOf(over.filter(within(far)).map(chainOfOne), true, digest);
 
   const [best] = candidates;
   const leading = best ? [best, ...candidates.slice(1).filter((other) => isRival(best, other))] : [];

@@ -1,43 +1,30 @@
-import { celError } from '@bufbuild/cel';
+import { type CelResult, celError } from '@bufbuild/cel';
 import type { Evaluation } from './cel-functions.ts';
 import { fromCel, toCel } from './cel-values.ts';
 import { evaluate, type Variables } from './expression.ts';
 import { templateParts } from './template.ts';
 import { spoken } from './wording.ts';
 
-/** The names that a walk's expressions can use. A scope sees those of the scopes that it came from. */
+const COMPUTING = Symbol('computing');
+
+/** The names that a walk's expressions can use. A scope sees those of the scope that it came from. */
 export class Scope {
+  private readonly computed = new Map<string, CelResult | typeof COMPUTING>();
+  private readonly variables = new Proxy<Variables>(
+    {},
+    { get: (_, name): CelResult | undefined => this.resolve(String(name)) },
+  );
+
+  /** Each of `expressions` is computed when first used, so their order doesn't matter: the API server doesn't keep it. */
   constructor(
     private readonly evaluation: Evaluation,
-    private readonly variables: Variables = Object.create(null),
+    private readonly values: Record<string, unknown>,
+    private readonly expressions: Record<string, string> = {},
+    private readonly outer?: Scope,
   ) {}
 
-  with(values: Record<string, unknown>): Scope {
-    const variables: Variables = Object.create(this.variables);
-    for (const [name, value] of Object.entries(values)) Object.defineProperty(variables, name, { value: toCel(value) });
-    return new Scope(this.evaluation, variables);
-  }
-
-  /** Each is computed when first used, so their order doesn't matter: the API server doesn't keep it. */
-  letting(expressions: Record<string, string> | undefined): Scope {
-    if (!expressions) return this;
-    const variables: Variables = Object.create(this.variables);
-    for (const [name, source] of Object.entries(expressions)) {
-      let value: Variables[string] | undefined;
-      const get = (): Variables[string] => {
-        if (value === undefined) {
-          value = celError(`${name} depends on itself`);
-          try {
-            value = evaluate(source, variables, this.evaluation);
-          } catch (error) {
-            value = celError(error);
-          }
-        }
-        return value;
-      };
-      Object.defineProperty(variables, name, { get });
-    }
-    return new Scope(this.evaluation, variables);
+  with(values: Record<string, unknown>, expressions?: Record<string, string>): Scope {
+    return new Scope(this.evaluation, values, expressions, this);
   }
 
   value(source: string): unknown {
@@ -72,5 +59,24 @@ export class Scope {
     const [only, ...more] = templateParts(template);
     const value = only?.isExpression && more.length === 0 ? this.value(only.text) : undefined;
     return typeof value === 'number' || typeof value === 'boolean' ? value : this.text(template);
+  }
+
+  private resolve(name: string): CelResult | undefined {
+    if (Object.hasOwn(this.expressions, name)) return this.compute(name);
+    return Object.hasOwn(this.values, name) ? toCel(this.values[name]) : this.outer?.resolve(name);
+  }
+
+  private compute(name: string): CelResult {
+    const known = this.computed.get(name);
+    if (known !== undefined) return known === COMPUTING ? celError(`${name} depends on itself`) : known;
+    this.computed.set(name, COMPUTING);
+    let value: CelResult;
+    try {
+      value = evaluate(this.expressions[name] ?? '', this.variables, this.evaluation);
+    } catch (error) {
+      value = celError(error);
+    }
+    this.computed.set(name, value);
+    return value;
   }
 }

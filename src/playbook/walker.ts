@@ -29,10 +29,10 @@ export interface Walked {
 
 function scopeOf({ spec }: Playbook, subject: Subject, { context: { digest } }: Walking, meter: Meter): Scope {
   const shared = { digest: digest.facts, ns: digest.facts.namespace, signatures: spec.signatures ?? {} };
-  return new Scope({ digest, meter }).with({ ...shared, ...subject.variables }).letting(spec.let);
+  return new Scope({ digest, meter }, Object.assign(shared, subject.variables), spec.let);
 }
 
-async function makeCalls(step: Step, scope: Scope, walking: Walking, walk: Walk): Promise<Scope> {
+async function makeCalls(step: Step, scope: Scope, walking: Walking, walk: Walk): Promise<Record<string, unknown>> {
   const results = await Promise.all(
     (step.calls ?? []).map(async ({ tool: name, args = {}, as, optional }) => {
       const tool = walking.tools.find((candidate) => candidate.name === name);
@@ -52,7 +52,7 @@ async function makeCalls(step: Step, scope: Scope, walking: Walking, walk: Walk)
       return [as, data] as const;
     }),
   );
-  return scope.with(Object.fromEntries(results));
+  return Object.fromEntries(results);
 }
 
 async function follow(
@@ -68,7 +68,7 @@ async function follow(
     const step = playbook.spec.steps?.[name];
     if (!step) throw new Error(`there is no step ${name}`);
     walked.walk.steps.push(playbook === first ? name : `${playbook.metadata.name}/${name}`);
-    const here = (step.calls ? await makeCalls(step, scope, walking, walked.walk) : scope).letting(step.let);
+    const here = scope.with(step.calls ? await makeCalls(step, scope, walking, walked.walk) : {}, step.let);
     const branch = step.next?.find(({ when, ask, goto = '' }) => {
       if (!here.holds(when)) return false;
       if (ask === undefined || walking.affirmed?.includes(goto)) return true;
