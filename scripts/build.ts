@@ -4,6 +4,19 @@ import { embedPlaybooks } from './embed-playbooks.ts';
 import { licenceNotices } from './licence-notices.ts';
 
 rmSync('dist', { recursive: true, force: true });
+const page = await build({
+  entryPoints: ['index.html', 'icon.svg', 'main.tsx', 'styles/page.css'].map((file) => `src/web/page/${file}`),
+  entryNames: '[name]',
+  outdir: 'dist/page',
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  target: ['chrome123', 'firefox128', 'safari17.5'],
+  logLevel: 'warning',
+  metafile: true,
+  legalComments: 'none',
+});
 const { metafile } = await build({
   entryPoints: { inquest: 'src/cli/main.ts' },
   outdir: 'dist',
@@ -21,4 +34,5 @@ const { metafile } = await build({
   metafile: true,
   legalComments: 'none',
 });
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(metafile));
+const inputs = { ...metafile.inputs, ...page.metafile.inputs };
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices({ ...metafile, inputs }));

@@ -15,6 +15,8 @@ export interface SignalReading extends Change {
   alert: boolean;
   /** The same in words. It is a line of the record, to be quoted. */
   line: string;
+  /** A series that changed, thinned for a plot. */
+  points?: Series['points'];
 }
 
 const RISES: Record<SignalName, Rise> = {
@@ -27,6 +29,7 @@ const RISES: Record<SignalName, Rise> = {
   retransmits: { factor: 3, amount: 0.5 },
 };
 const MAX_DESCRIPTION = 400;
+const PLOTTED_POINTS = 60;
 
 export function amountText(amount: number): string {
   return String(Number(amount.toPrecision(3)));
@@ -58,6 +61,13 @@ function inSignalUnits(name: string, signal: SignalName, recorded: Series['point
   return points;
 }
 
+function thinned(points: Series['points']): Series['points'] {
+  const every = Math.ceil(points.length / PLOTTED_POINTS);
+  return points
+    .filter((_, index) => (points.length - 1 - index) % every === 0)
+    .map(([time, value]) => [time, Number(amountText(value))]);
+}
+
 /** `known` is the signal that the query measures; without it the series is classed by its name. */
 export function seriesReading({ labels, points }: Series, known?: SignalName): SignalReading | undefined {
   const name = labels.__name__ ?? '';
@@ -79,6 +89,7 @@ export function seriesReading({ labels, points }: Series, known?: SignalName): S
     typical: isTypical(name, labels),
     alert: false,
     line: `${signal} of ${of.name} ${course}: ${seriesName(labels)}`,
+    ...(change && { points: thinned(comparable) }),
   };
 }
 

@@ -38,7 +38,7 @@ function sentencesOf({ rootCause, findings = [], replies = [] }: InvestigationSt
   ];
 }
 
-function supportOf(citation: Citation, record: EvidenceRecord | undefined): Support {
+export function supportOf(citation: Citation, record: EvidenceRecord | undefined): Support {
   const problem = citationProblem(citation, record);
   if (problem || !record) return { ...citation, command: record?.command, problem };
   // White space may differ between a quote and its record, so lines are counted in the characters that are not.

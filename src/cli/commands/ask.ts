@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
-import { MAX_MESSAGE, MAX_MESSAGES } from '../../api/conversation.ts';
 import type { Investigation } from '../../api/investigation.ts';
-import { ignoring } from '../../kube/error.ts';
-import { INVESTIGATION } from '../../kube/inquest-kinds.ts';
+import { addMessage } from '../../learning/requests.ts';
 import { oneLine } from '../../report/printable.ts';
 import { awaitAnswer } from '../await-answer.ts';
-import { type Cluster, connect, durationArgument, type KubeFlags, kubeFlags, outputFlag } from '../flags.ts';
+import { connect, durationArgument, type KubeFlags, kubeFlags, outputFlag } from '../flags.ts';
 import { getInvestigation } from '../load-case.ts';
 import { dataText, print, warn } from '../output.ts';
 
@@ -13,23 +11,6 @@ interface Flags extends KubeFlags {
   wait: boolean;
   timeout: string;
   output: 'text' | 'json' | 'yaml';
-}
-
-const TRIES = 20;
-
-/** The patch carries the resourceVersion, so two people who ask at once lose neither message. */
-async function appendMessage(cluster: Cluster, name: string, text: string): Promise<Investigation> {
-  for (let tries = 0; tries < TRIES; tries++) {
-    const current = await getInvestigation(cluster, name);
-    const { messages = [], archived } = current.spec;
-    if (archived) throw new Error(`${name} is archived. Set spec.archived to false to go on with it.`);
-    if (messages.length >= MAX_MESSAGES) throw new Error(`${name} has ${MAX_MESSAGES} messages. Start a new one.`);
-    const { resourceVersion } = current.metadata;
-    const patch = { metadata: { resourceVersion }, spec: { messages: [...messages, { text }] } };
-    const patched = await cluster.client.patch<Investigation>(INVESTIGATION, current, patch).catch(ignoring(409));
-    if (patched) return patched;
-  }
-  throw new Error(`${name} keeps changing. Try again.`);
 }
 
 function replyText({ status = {} }: Investigation, message: number): string {
@@ -47,9 +28,8 @@ function replyText({ status = {} }: Investigation, message: number): string {
 }
 
 async function ask(name: string, text: string, flags: Flags): Promise<void> {
-  if (!text.trim() || text.length > MAX_MESSAGE) throw new Error(`A message has 1 to ${MAX_MESSAGE} characters.`);
   const cluster = await connect(flags);
-  const asked = await appendMessage(cluster, name, text);
+  const asked = await addMessage(cluster, (await getInvestigation(cluster, name)).metadata.name, { text });
   if (!flags.wait) return;
   const answered = await awaitAnswer(cluster, asked, flags.timeout, warn);
   const message = asked.spec.messages?.length ?? 0;

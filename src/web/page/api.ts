@@ -1,0 +1,72 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { ActionInput, ActionName, ActionResult } from '../actions.ts';
+import type { Update } from '../stream.ts';
+import { queryText, type Scope } from './route.ts';
+
+const GONE = 'The page has lost `inquest ui`. If it was stopped, start it again and open the new address.';
+
+export function apiPath(path: string, query: object = {}): string {
+  return `/api/${path}${queryText(query)}`;
+}
+
+/** With a body it is a POST. A file is sent as it is, and anything else as JSON. */
+export async function request<Result>(path: string, body?: object): Promise<Result> {
+  const options = body && { method: 'POST', body: body instanceof File ? body : JSON.stringify(body) };
+  const response = await fetch(path, options).catch(() => {
+    throw new Error(GONE);
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+export type Act = <Name extends ActionName>(action: Name, input: ActionInput<Name>) => Promise<ActionResult<Name>>;
+
+export function actOn(scope: Scope, name: string): Act {
+  return (action, input) => request(apiPath(`investigations/${encodeURIComponent(name)}/${action}`, scope), input);
+}
+
+export interface Loaded<Data> {
+  data?: Data;
+  problem?: string;
+}
+
+export function useLoaded<Data>(path: string): Loaded<Data> {
+  const [loaded, setLoaded] = useState<Loaded<Data> & { path?: string }>({});
+  useEffect(() => {
+    let wanted = true;
+    request<Data>(path).then(
+      (data) => wanted && setLoaded({ path, data }),
+      (error: Error) => wanted && setLoaded({ path, problem: error.message }),
+    );
+    return (): void => {
+      wanted = false;
+    };
+  }, [path]);
+  return loaded.path === path ? loaded : {};
+}
+
+/** Folds a stream of updates into data. A problem leaves the data standing. */
+export function useLive<Sent, Data>(path: string, fold: (sent: Sent, before?: Data) => Data): Loaded<Data> {
+  const [loaded, setLoaded] = useState<Loaded<Data>>({});
+  useEffect(() => {
+    let source: EventSource | undefined;
+    // A browser opens six connections to one server, so tabs out of sight give theirs up.
+    const connect = (): void => {
+      source?.close();
+      if (document.hidden) return;
+      source = new EventSource(path);
+      source.onerror = (): void => setLoaded(({ data }) => ({ data, problem: GONE }));
+      source.onmessage = (event): void => {
+        const update: Update<Sent> = JSON.parse(event.data);
+        setLoaded(({ data }) => ('data' in update ? { data: fold(update.data, data) } : { data, ...update }));
+      };
+    };
+    connect();
+    document.addEventListener('visibilitychange', connect);
+    return (): void => {
+      source?.close();
+      document.removeEventListener('visibilitychange', connect);
+    };
+  }, [path, fold]);
+  return loaded;
+}

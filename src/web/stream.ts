@@ -1,0 +1,47 @@
+import { once } from 'node:events';
+import type { Context } from 'hono';
+import { streamSSE } from 'hono/streaming';
+
+/** What the page is sent: new data, or why there is none for now. */
+export type Update<Data> = { data: Data } | { problem: string };
+
+export interface Feed<Data> {
+  /** Sends what `read` gives, soon. Calls that come close together are answered by one read. */
+  refresh(read: () => Data | Promise<Data>): void;
+  fail(error: unknown): void;
+  /** Aborts when the page goes away. */
+  signal: AbortSignal;
+}
+
+const GATHER_MS = 50;
+
+export function eventStream<Data>(c: Context, follow: (feed: Feed<Data>) => Promise<unknown>): Response {
+  return streamSSE(c, async (stream) => {
+    const stop = new AbortController();
+    const ended = once(stop.signal, 'abort');
+    stream.onAbort(() => stop.abort());
+    const send = (update: Update<Data>): Promise<void> => stream.writeSSE({ data: JSON.stringify(update) });
+    const fail = (error: unknown): Promise<void> => send({ problem: (error as Error).message });
+
+    let queue = Promise.resolve();
+    let waiting = false;
+    const refresh: Feed<Data>['refresh'] = (read) => {
+      if (waiting) return;
+      waiting = true;
+      queue = queue
+        .then(async () => {
+          await stream.sleep(GATHER_MS);
+          waiting = false;
+          await send({ data: await read() });
+        })
+        .catch(fail);
+    };
+    try {
+      await follow({ refresh, fail, signal: stop.signal });
+    } catch (error) {
+      await fail(error);
+    }
+    // A stream that ends is opened again by the browser.
+    await ended;
+  });
+}
