@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { type Playbook, type PlaybookProblem, playbookSchema, playbookSpecSchema } from '../api/playbook.ts';
+import { type Playbook, playbookSchema, playbookSpecSchema } from '../api/playbook.ts';
 import { isMap, parseDocuments } from '../evidence/bundle-documents.ts';
-import { validatePlaybook } from '../playbook/validate.ts';
+import { problemText, validatePlaybook } from '../playbook/validate.ts';
 import { READ_TOOLS } from '../tools/read-tools.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -13,10 +13,6 @@ export interface PlaybookFiles {
   playbooks: Playbook[];
   /** One line each: the file, the playbook, the step, the field and what is wrong. */
   problems: string[];
-}
-
-export function problemText({ step, field, message }: PlaybookProblem): string {
-  return `${step ? `step ${step}, ` : ''}${field}: ${message}`;
 }
 
 function filesAt(path: string): string[] {

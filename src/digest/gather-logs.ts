@@ -5,6 +5,8 @@ import { ownerOf, unique } from './inventory.ts';
 import { foldLog } from './log-fold.ts';
 import type { Reading } from './reading.ts';
 import { isTroubled } from './sampling.ts';
+import { selects } from './selectors.ts';
+import type { Service } from './services.ts';
 import { windowOf } from './signal-gather.ts';
 import type { ContainerLog } from './snapshot.ts';
 import { isReady, isSampled, type Pod } from './workloads.ts';
@@ -31,8 +33,25 @@ function logsOf(pod: Pod): Wanted[] {
   });
 }
 
-/** One pod of each owner and state first: those in trouble, those asked about, the rest; then their peers. */
-function choose(pods: Pod[], named: string[]): { reads: Wanted[]; skipped: number } {
+/** The pods asked about, and those behind the Services that their settings name, hop by hop. */
+function withCallees(asked: Pod[], pods: Pod[], services: Service[]): Set<Pod> {
+  const near = new Set(asked);
+  for (const pod of near) {
+    if (near.size >= MAX_LOG_READS / 2) break;
+    const words = new Set(
+      JSON.stringify(pod.spec?.containers.map(({ env, args }) => [env, args])).match(/[a-z0-9-]+/g),
+    );
+    for (const { metadata, spec } of services) {
+      const called = spec?.selector && words.has(metadata.name) ? pods : [];
+      for (const callee of called)
+        if (selects({ matchLabels: spec?.selector }, callee.metadata.labels)) near.add(callee);
+    }
+  }
+  return near;
+}
+
+/** One pod of each owner and state first: those near the symptom or in trouble, then the rest; then their peers. */
+function choose(pods: Pod[], services: Service[], named: string[]): { reads: Wanted[]; skipped: number } {
   const seen = new Set<string>();
   const [first, peers]: [Pod[], Pod[]] = [[], []];
   for (const pod of pods.filter((candidate) => isSampled(candidate) && candidate.status?.phase !== 'Succeeded')) {
@@ -40,8 +59,9 @@ function choose(pods: Pod[], named: string[]): { reads: Wanted[]; skipped: numbe
     (seen.has(key) && !named.includes(pod.metadata.name) ? peers : first).push(pod);
     seen.add(key);
   }
-  const isNamed = ({ metadata }: Pod): boolean => named.some((name) => `${metadata.name}-`.startsWith(`${name}-`));
-  const priority = (pod: Pod): number => 2 * Number(isNamed(pod)) + Number(!isReady(pod)) + Number(isTroubled(pod));
+  const asked = first.filter(({ metadata }) => named.some((name) => `${metadata.name}-`.startsWith(`${name}-`)));
+  const near = first.length > MAX_LOG_READS / 2 ? withCallees(asked, first, services) : new Set(asked);
+  const priority = (pod: Pod): number => 2 * Number(near.has(pod)) + Number(!isReady(pod)) + Number(isTroubled(pod));
   const needed = first.sort((a, b) => priority(b) - priority(a)).flatMap(logsOf);
   const extra = peers.sort((a, b) => priority(b) - priority(a)).flatMap(logsOf);
   return {
@@ -56,7 +76,7 @@ export async function gatherLogs(
   redactor: Redactor,
 ): Promise<{ logs: ContainerLog[]; skipped: number }> {
   const { source, signal } = reading;
-  const { reads, skipped } = choose(reading.of<Pod>('Pod'), named);
+  const { reads, skipped } = choose(reading.of<Pod>('Pod'), reading.of<Service>('Service'), named);
   const logs = await Promise.all(
     reads.map(async ({ pod, container, previous }) => {
       const where = { pod: pod.metadata.name, container, previous };

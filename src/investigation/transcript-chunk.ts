@@ -53,13 +53,18 @@ export async function encodeChunk(all: JournalEntry[], cited: Set<string>, budge
   }
 }
 
+/** Reading it again would not help. */
+export class UnreadableTranscript extends Error {}
+
 export function decodeChunk({ metadata, spec }: Transcript): JournalEntry[] {
   if (spec.format > JOURNAL_VERSION) {
-    throw new Error(`Transcript ${metadata.name} has format ${spec.format}, which needs a newer Inquest.`);
+    throw new UnreadableTranscript(
+      `Transcript ${metadata.name} has format ${spec.format}, which needs a newer Inquest.`,
+    );
   }
   try {
     return JSON.parse(gunzipSync(Buffer.from(spec.data, 'base64'), { maxOutputLength: MAX_DECODED_BYTES }).toString());
   } catch (cause) {
-    throw new Error(`Transcript ${metadata.name} is damaged: ${(cause as Error).message}`);
+    throw new UnreadableTranscript(`Transcript ${metadata.name} is damaged: ${(cause as Error).message}`);
   }
 }

@@ -1,7 +1,7 @@
-import type { Playbook, PlaybookProblem } from '../api/playbook.ts';
+import type { Playbook } from '../api/playbook.ts';
 import { PLAYBOOK } from '../kube/inquest-kinds.ts';
 import { type PlaybookLibrary, playbookLibrary } from '../playbook/library.ts';
-import { validatePlaybook } from '../playbook/validate.ts';
+import { problemText, validatePlaybook } from '../playbook/validate.ts';
 import { READ_TOOLS } from '../tools/read-tools.ts';
 import type { OperatorContext } from './context.ts';
 import { Mirror } from './mirror.ts';
@@ -9,10 +9,6 @@ import { type Concurrency, FairQueue, type Key } from './queue.ts';
 import { writeReady } from './ready-status.ts';
 
 const MAX_PROBLEMS = 50;
-
-function problemText({ step, field, message }: PlaybookProblem): string {
-  return `${step ? `Step ${step}, ` : ''}${field}: ${message}`;
-}
 
 /** The cluster's Playbooks: each namespace's library, and each Playbook's status. */
 export class Playbooks {

@@ -1,6 +1,7 @@
 import type { Investigation } from '../api/investigation.ts';
 import { conditionsOf } from '../investigation/conditions.ts';
 import { nextInput } from '../investigation/journal.ts';
+import { UnreadableTranscript } from '../investigation/transcript-chunk.ts';
 import { hasStatus, ignoring } from '../kube/error.ts';
 import { INVESTIGATION } from '../kube/inquest-kinds.ts';
 import { RetryLater } from '../model/port.ts';
@@ -26,13 +27,13 @@ async function afterRun(leader: Leader, work: InvestigationWork): Promise<Date |
   return times.length > 0 ? new Date(Math.min(...times)) : undefined;
 }
 
-/** Trying again would be refused again, and whoever waits for Complete would wait for ever. */
-async function giveUp({ claim }: InvestigationWork): Promise<void> {
-  const why = {
-    reason: 'ResultRefused',
-    message:
-      "The API server refused to store the result. The operator's log says why; check that the CRDs are current.",
-  };
+const REFUSED = {
+  reason: 'ResultRefused',
+  message: "The API server refused to store the result. The operator's log says why; check that the CRDs are current.",
+};
+
+/** Trying again would fail again, and whoever waits for Complete would wait for ever. */
+async function giveUp({ claim }: InvestigationWork, why: { reason: string; message: string }): Promise<void> {
   const drafts = [
     { type: 'Complete', status: 'True' as const, ...why },
     { type: 'Ready', status: 'False' as const, ...why },
@@ -81,9 +82,10 @@ export async function reconcile(
     await answer(work, request?.version === versionOf(metadata) ? request.seenAt : undefined);
   } catch (err) {
     if (err instanceof RetryLater) return err.afterMs;
-    if (!hasStatus(err, 413, 422)) throw err;
-    log.error({ err, ...key }, 'the API server refused a result');
-    await giveUp(work);
+    const unreadable = err instanceof UnreadableTranscript;
+    if (!unreadable && !hasStatus(err, 413, 422)) throw err;
+    log.error({ err, ...key }, 'gave up');
+    await giveUp(work, unreadable ? { reason: 'TranscriptUnreadable', message: err.message } : REFUSED);
     return undefined;
   }
   // Someone asked for more during the run. That waits its turn like any other request.

@@ -145,6 +145,10 @@ function checkSpec(spec: PlaybookSpec, tools: Tool[]): PlaybookProblem[] {
   return problems;
 }
 
+export function problemText({ step, field, message }: PlaybookProblem): string {
+  return `${step ? `step ${step}, ` : ''}${field}: ${message}`;
+}
+
 /** Everything that can be known to be wrong with a playbook without running it, by step and field. */
 export function validatePlaybook(given: unknown, tools: Tool[]): PlaybookProblem[] {
   if (JSON.stringify(given ?? {}).length > LIMITS.characters)

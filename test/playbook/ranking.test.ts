@@ -161,3 +161,21 @@ test('of many pods only a few are kept whole, and the broken one is among them',
     4,
   ]);
 });
+
+test('where not every log can be read, those of what the target calls are', async () => {
+  const crowd = Array.from({ length: 150 }, (_, index) => app(`other${index}`));
+  const objects = [...crowd, app('web', calls('cart')), app('cart', { before: { image: 'cart:0' } }), service('cart')];
+  const logs = {
+    web: repeated('ERROR GET http://cart/ HTTP 500'),
+    cart: repeated('ERROR column "price" does not exist'),
+  };
+  expect((await examine({ objects, logs }, target('web'))).rootCause.object.name).toBe('cart');
+});
+
+test("a mesh sidecar's response flags lead to the Service with no healthy upstream", async () => {
+  const access =
+    '[2030-01-01T11:59:00.000Z] "GET /items HTTP/1.1" 503 UH no_healthy_upstream - "-" 0 19 0 - "-" "curl" "id" "cart:80" "-" outbound|80||cart.shop.svc.cluster.local - 10.0.0.4:80 10.1.0.7:4000 - default';
+  const objects = [app('web'), app('cart', { replicas: 0 }), service('cart')];
+  const { rootCause } = await examine({ objects, logs: { web: repeated(access) } }, target('web'));
+  expect(rootCause).toMatchObject({ category: 'ScaledToZero', object: { name: 'cart' } });
+});

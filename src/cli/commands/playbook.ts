@@ -4,6 +4,7 @@ import { entriesOf } from '../../api/journal.ts';
 import type { Playbook } from '../../api/playbook.ts';
 import { openBundle } from '../../evidence/bundle.ts';
 import { playbookLibrary } from '../../playbook/library.ts';
+import { problemText } from '../../playbook/validate.ts';
 import { oneLine } from '../../report/printable.ts';
 import { traceText, walkNode } from '../../report/trace.ts';
 import { READ_TOOLS } from '../../tools/read-tools.ts';
@@ -11,7 +12,7 @@ import { kubeFlags, outputFlag } from '../flags.ts';
 import { installedLibrary, type LibraryFlags } from '../installed-playbooks.ts';
 import { investigateHere } from '../local-run.ts';
 import { dataText, print, table, warn } from '../output.ts';
-import { problemText, readPlaybookFiles, validPlaybooks } from '../playbook-files.ts';
+import { readPlaybookFiles, validPlaybooks } from '../playbook-files.ts';
 
 const EXIT_FAILED = 1;
 
