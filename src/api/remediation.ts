@@ -47,6 +47,7 @@ export const actionSchema = z.object({
     .enum(['Started', 'Applied', 'Refused', 'Unknown'])
     .describe('Unknown means that the operator was interrupted. It does not try again.'),
   message: z.string().optional().describe('Why it was refused, or what is unknown.'),
+  recheck: z.int().optional().describe('The value of spec.recheck that asks whether it helped.'),
   helped: z.boolean().optional().describe('What the recovery check found. Absent until it has an answer.'),
   undo: z.string().optional().describe('A command that takes the change back.'),
 });

@@ -1,13 +1,12 @@
 import type { Investigation } from '../api/investigation.ts';
-import { type Applied, MAX_ACTIONS } from '../api/remediation.ts';
+import { MAX_ACTIONS } from '../api/remediation.ts';
+import { changeSpec } from '../investigation/change-spec.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { hasStatus } from '../kube/error.ts';
 import { INVESTIGATION } from '../kube/inquest-kinds.ts';
 import { FixRefused } from './change.ts';
 import { type FixPlan, planAsPerson } from './plan.ts';
 import { sendWrite } from './send-write.ts';
-
-const MAX_CONFLICTS = 20;
 
 async function userName(client: KubeClient): Promise<string> {
   const { status } = await client.request<{ status: { userInfo: { username: string } } }>({
@@ -16,22 +15,6 @@ async function userName(client: KubeClient): Promise<string> {
     body: { apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview' },
   });
   return status.userInfo.username.slice(0, 253);
-}
-
-async function record(client: KubeClient, { metadata }: Investigation, note: Applied, dryRun?: 'All'): Promise<void> {
-  for (let conflicts = 0; ; conflicts++) {
-    const current = await client.get<Investigation>(INVESTIGATION, metadata.namespace, metadata.name);
-    const patch = {
-      metadata: { resourceVersion: current.metadata.resourceVersion },
-      spec: { applied: [...(current.spec.applied ?? []), note] },
-    };
-    try {
-      await client.patch(INVESTIGATION, current, patch, { query: { dryRun } });
-      return;
-    } catch (error) {
-      if (!hasStatus(error, 409) || conflicts === MAX_CONFLICTS) throw error;
-    }
-  }
 }
 
 /**
@@ -46,11 +29,12 @@ export async function applyFix(client: KubeClient, investigation: Investigation,
     throw new FixRefused(`${MAX_ACTIONS} fixes were applied from this Investigation. Start a new one.`);
   }
   const note = { fix: id, by: await userName(client), at: new Date().toISOString() };
-  await record(client, investigation, note, 'All').catch((error: unknown) => {
+  const probe = { spec: { applied: [note] } };
+  await client.patch(INVESTIGATION, investigation, probe, { query: { dryRun: 'All' } }).catch((error: unknown) => {
     throw hasStatus(error, 403) ? new FixRefused(`It could not be recorded: ${error.message}`) : error;
   });
   await sendWrite(client, ready, false);
-  await record(client, investigation, note).catch((cause: Error) => {
+  await changeSpec(client, investigation, ({ spec }) => ({ applied: [...(spec.applied ?? []), note] })).catch((cause: Error) => {
     throw new Error(`The fix was applied, but could not be recorded on the Investigation: ${cause.message}`);
   });
   return plan;

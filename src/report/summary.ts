@@ -98,6 +98,7 @@ export function summaryOf(reported: Reported, style: Style = MARKDOWN): string {
     fact('Question for you', status.question),
     fact('Root cause', rootCause?.statement),
     fact('In plain words', rootCause?.plain === rootCause?.statement ? undefined : rootCause?.plain),
+    fact('A person corrected this', status.memory?.standing === 'Corrected' ? status.memory.cause : undefined),
     fact('When', rootCause && period(rootCause)),
     fact('Impact', status.impact),
     list(
@@ -122,10 +123,15 @@ export function summaryOf(reported: Reported, style: Style = MARKDOWN): string {
     ),
     fact('Fix', fixText(reported)),
     list('Actions', status.actions?.slice(-MAX_ITEMS).map(actionText)),
+    fact('Recovery', status.recovery && `${status.recovery.state}. ${status.recovery.explanation}`),
     list('Not checked', status.openChecks),
     list(
       'Also wrong, but unrelated',
       unrelated.map((one) => one.statement),
+    ),
+    list(
+      'Similar incidents (leads, not evidence)',
+      status.similar?.map((one) => `${timeText(one.at)}: ${one.cause}${one.resolution ? ` Fix: ${one.resolution}` : ''}`),
     ),
     fact('Checked', rootCause ? undefined : status.checked),
     fact('Review', review && `${review.verdict}${confidence}. ${review.explanation}`),
