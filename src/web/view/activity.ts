@@ -1,5 +1,6 @@
 import type { Message } from '../../api/conversation.ts';
 import { entriesOf, type Journal, type JournalEntry, type ToolResult } from '../../api/journal.ts';
+import { isMap } from '../../evidence/bundle-documents.ts';
 import { traceOf } from '../../report/trace.ts';
 
 export type Actor = 'person' | 'agent' | 'autopilot' | 'reviewer' | 'code';
@@ -10,8 +11,8 @@ export interface Act {
   actor: Actor;
   text: string;
   details?: string[];
-  /** For a tool call, as JSON. */
-  args?: string;
+  /** For a tool call. Text, if a model wrote something other than an object. */
+  args?: Record<string, unknown> | string;
   /** What the call gave. Absent while it runs, and when a record holds it. */
   result?: string;
   record?: string;
@@ -31,6 +32,15 @@ function actorOf(entry: JournalEntry, messages: Message[]): Actor {
   return entry.kind === 'review' && entry.review.method === 'Model' ? 'reviewer' : 'code';
 }
 
+function argumentsOf(written: string): Act['args'] {
+  try {
+    const args: unknown = JSON.parse(written);
+    return isMap(args) ? args : written;
+  } catch {
+    return written;
+  }
+}
+
 function actsOf(entry: JournalEntry, opening: JournalEntry, results: ToolResult[], messages: Message[]): Act[] {
   const { at } = entry;
   if (entry.kind === 'request' || entry.kind === 'results') return [];
@@ -38,13 +48,21 @@ function actsOf(entry: JournalEntry, opening: JournalEntry, results: ToolResult[
     return entry.records
       .filter(({ id }) => !results.some(({ record }) => record === id))
       .map(({ id, tool, args, failure }) => {
-        return { at, actor: 'code', text: tool, args: JSON.stringify(args), record: id, failed: !!failure };
+        return { at, actor: 'code', text: tool, args, record: id, failed: !!failure };
       });
   }
   if (entry.kind === 'turn') {
     const calls = entry.turn.calls.map(({ id, name, args }): Act => {
       const { text, record, error } = results.find(({ callId }) => callId === id) ?? {};
-      return { at, actor: 'agent', text: name, args, record, result: record ? undefined : text, failed: error };
+      return {
+        at,
+        actor: 'agent',
+        text: name,
+        args: argumentsOf(args),
+        record,
+        result: record ? undefined : text,
+        failed: error,
+      };
     });
     return entry.turn.text ? [{ at, actor: 'agent', text: entry.turn.text }, ...calls] : calls;
   }

@@ -2,18 +2,17 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { oneLine, printable } from '../../../report/printable.ts';
 import type { Act } from '../../view/activity.ts';
-import { clockText } from '../format.ts';
+import { argsText, clockText } from '../format.ts';
 import { ActorMark, Badge } from '../parts/marks.tsx';
 import type { Shown } from './shown.ts';
 
 const NEAR_THE_END_PX = 40;
 
 function Call({ act, shown }: { act: Act; shown: Shown }): VNode {
-  const { text, args = '', result, record, failed } = act;
+  const { text, args, result, record, failed } = act;
   return (
     <>
-      <b>{oneLine(text)}</b> <code>{args === '{}' ? '' : printable(args)}</code>{' '}
-      {failed && <Badge tone="bad">failed</Badge>}
+      <b>{oneLine(text)}</b> <code>{printable(argsText(args))}</code> {failed && <Badge tone="bad">failed</Badge>}
       {record && (
         <button type="button" class="link" onClick={(): void => shown.open({ id: record })}>
           {record}
@@ -61,11 +60,13 @@ export function Activity(shown: Shown): VNode {
             <ol>
               {acts.map((act, index) => (
                 <li key={index}>
-                  <ActorMark actor={act.actor} />
+                  <span>{act.actor !== acts[index - 1]?.actor && <ActorMark actor={act.actor} />}</span>
                   <div>
                     {act.args === undefined ? printable(act.text) : <Call act={act} shown={shown} />}
                     {act.details?.map((detail, line) => (
-                      <small key={line}>{oneLine(detail)}</small>
+                      <small key={line} title={oneLine(detail)}>
+                        {oneLine(detail)}
+                      </small>
                     ))}
                   </div>
                 </li>

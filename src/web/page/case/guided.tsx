@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Block, Guided, Move } from '../../../api/guided.ts';
 import { printable } from '../../../report/printable.ts';
+import { argsText } from '../format.ts';
 import { Badge, Section } from '../parts/marks.tsx';
 import { Problem, type Task, TaskButton, TaskForm, useTask } from '../parts/task.tsx';
 import { Said } from './conversation.tsx';
@@ -42,7 +43,7 @@ function Calls({ block, records, open }: { block: Block; records?: string[]; ope
             onClick={(): void => open(id ? { id } : undefined)}
           >
             {id && <span class="link">{id}</span>}
-            <code>{printable(`${tool} ${JSON.stringify(args ?? {})}`)}</code>
+            <code>{printable(`${tool} ${argsText(args)}`)}</code>
           </button>
         );
       })}

@@ -35,20 +35,24 @@ function EditedCopy({ summary }: { summary: string }): VNode {
   );
 }
 
-function Answer({ rootCause, outcome, impact, checked }: InvestigationStatus): VNode {
-  if (!rootCause) {
-    return (
-      <>
-        <p class="lead">{outcome && NO_CAUSE[outcome]}</p>
-        <p class="muted">{printable([impact, checked].filter(Boolean).join(' '))}</p>
-      </>
-    );
-  }
-  const { statement, plain } = rootCause;
+function Answer({ rootCause, outcome = 'Diagnosed', impact, checked }: InvestigationStatus): VNode {
+  const lead = rootCause?.statement ?? NO_CAUSE[outcome];
+  const lines = { 'In plain words': rootCause?.plain, Impact: impact, Checked: rootCause ? undefined : checked };
   return (
     <>
-      <p class="lead">{printable(statement)}</p>
-      <p class="muted">{printable([plain !== statement && plain, impact].filter(Boolean).join(' '))}</p>
+      <p class="lead">{printable(lead)}</p>
+      <dl class="about">
+        {Object.entries(lines).map(
+          ([label, text]) =>
+            text &&
+            text !== lead && (
+              <div key={label}>
+                <dt>{label}</dt>
+                <dd>{printable(text)}</dd>
+              </div>
+            ),
+        )}
+      </dl>
     </>
   );
 }

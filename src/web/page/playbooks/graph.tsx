@@ -1,21 +1,20 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { PlaybookSpec, Step } from '../../../api/playbook.ts';
-import { type GraphEdge, type GraphNode, layOut } from './layout.ts';
+import { argsText } from '../format.ts';
+import { type GraphNode, walkedGraph, wholeGraph } from './layout.ts';
 
-const [WIDTH, HEIGHT, COLUMN, ROW] = [210, 44, 266, 54];
+const [WIDTH, HEIGHT, COLUMN, ROW] = [176, 38, 212, 44];
 
-function edgePath({ from, to }: GraphEdge): string {
-  const [x1, y1] = [from.column * COLUMN + WIDTH, from.row * ROW + HEIGHT / 2];
-  const [x2, y2] = [to.column * COLUMN - 1, to.row * ROW + HEIGHT / 2];
-  const bend = (COLUMN - WIDTH) * 0.6;
-  return `M${x1} ${y1}C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2 - 7} ${y2}H${x2}m-5 -4l5 4l-5 4`;
+function arrowTo(node: GraphNode, parent: GraphNode): string {
+  const [from, to] = [parent.row * ROW + HEIGHT / 2, node.row * ROW + HEIGHT / 2];
+  return `M${parent.column * COLUMN + WIDTH} ${from}h14V${to}H${node.column * COLUMN - 1}m-5 -4l5 4l-5 4`;
 }
 
 function StepDetail({ name, step }: { name: string; step: Step }): VNode {
   const { description, calls = [], next = [], conclude } = step;
   const lines = [
-    ...calls.map(({ tool, args }) => ['calls', `${tool} ${JSON.stringify(args ?? {})}`]),
+    ...calls.map(({ tool, args }) => ['calls', `${tool} ${argsText(args)}`]),
     ...next.map(({ when, ask, goto, playbook }) => [
       `→ ${goto ?? `playbook ${playbook}`}`,
       [when, ask && `ask a model: ${ask}`].filter(Boolean).join(', and ') || 'otherwise',
@@ -23,7 +22,7 @@ function StepDetail({ name, step }: { name: string; step: Step }): VNode {
     ...(conclude ? [[`${next.length > 0 ? 'else ' : ''}${conclude.category}`, conclude.statement]] : []),
   ];
   return (
-    <div class="step-detail">
+    <div class="step-detail card">
       <p>
         <b>{name}</b> {description}
       </p>
@@ -41,27 +40,29 @@ function StepDetail({ name, step }: { name: string; step: Step }): VNode {
 
 /** `path` is the steps that a run took. */
 export function PlaybookGraph({ spec, path }: { spec: PlaybookSpec; path?: string[] }): VNode {
-  const [chosen, setChosen] = useState(path ? undefined : spec.entrypoint);
-  const { nodes, edges } = layOut(spec);
-  const taken = path?.map((step) => step.replace(/\/.*/, '/')) ?? [];
-  const isTaken = ({ from, to }: GraphEdge): boolean =>
-    taken.some((id, index) => id === from.id && taken[index + 1] === to.id);
+  const [chosen, setChosen] = useState<string>();
+  const nodes = path ? walkedGraph(spec, path) : wholeGraph(spec);
   const width = Math.max(0, ...nodes.map(({ column }) => column)) * COLUMN + WIDTH;
   const height = Math.max(0, ...nodes.map(({ row }) => row)) * ROW + HEIGHT;
-  const box = ({ id, column, row }: GraphNode): VNode => {
+  const arrow = (node: GraphNode, index: number): VNode | undefined =>
+    node.parent && <path key={index} d={arrowTo(node, node.parent)} data-taken={node.taken} data-asks={node.asks} />;
+  const box = ({ id, column, row, taken, folded }: GraphNode, index: number): VNode => {
     const step = spec.steps?.[id];
-    const ends = step?.conclude && !step.next;
     return (
       <button
-        key={id}
+        key={index}
         type="button"
-        class={`step ${ends ? 'ends' : ''} ${taken.includes(id) ? 'taken' : ''}`}
+        class={step && !step.next ? 'step ends' : 'step'}
         style={{ left: `${column * COLUMN}px`, top: `${row * ROW}px`, width: `${WIDTH}px`, height: `${HEIGHT}px` }}
+        data-taken={taken}
         aria-pressed={id === chosen}
         onClick={(): void => setChosen(id === chosen ? undefined : id)}
       >
-        <b>{id.replace(/\/$/, '')}</b>
-        <small>{step ? ((ends ? undefined : step.description) ?? step.conclude?.category) : 'another playbook'}</small>
+        <b>
+          {id.replace(/\/$/, '')}
+          {folded && ' ⋯'}
+        </b>
+        <small>{step ? (step.conclude?.category ?? step.description) : 'another playbook'}</small>
       </button>
     );
   };
@@ -69,20 +70,20 @@ export function PlaybookGraph({ spec, path }: { spec: PlaybookSpec; path?: strin
   return (
     <>
       <div class="graph-frame">
-        <div class={`graph ${path ? 'walked' : ''}`} style={{ width: `${width}px`, height: `${height}px` }}>
+        <div class="graph" style={{ width: `${width}px`, height: `${height}px` }}>
           <svg width={width} height={height} aria-hidden="true">
-            {edges.map((edge, index) => (
-              <path
-                key={index}
-                d={edgePath(edge)}
-                class={`${isTaken(edge) ? 'taken' : ''} ${edge.asks ? 'asks' : ''}`}
-              />
-            ))}
+            {nodes.toSorted((a, b) => Number(!!a.taken) - Number(!!b.taken)).map(arrow)}
           </svg>
           {nodes.map(box)}
         </div>
       </div>
-      {chosen && step && <StepDetail name={chosen} step={step} />}
+      {chosen && step ? (
+        <StepDetail name={chosen} step={step} />
+      ) : (
+        <small>
+          The first branch that holds is taken, from the top. A dashed one asks a model. Choose a step to read it.
+        </small>
+      )}
     </>
   );
 }
