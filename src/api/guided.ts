@@ -33,7 +33,7 @@ export const moveSchema = z.object({
       'Abandon',
     ])
     .describe(
-      'Ask for a block, Note your own finding, or call a Tool. Answer a proposal with Once, Always, KeepAsking, Edit, Reject or Skip. Undo a step, or Revoke an Always. Done drafts what Save then saves. Abandon saves the steps as tentative.',
+      'Ask for a block, Note your own finding, or call a Tool. Answer a proposal with Once, Always, KeepAsking, Edit, Reject or Skip. Undo a step, or Revoke an Always. Done drafts what Save then saves; any other move drops the draft. Abandon saves the steps as tentative.',
     ),
   text: z
     .string()
@@ -68,6 +68,7 @@ export type Block = z.infer<typeof blockSchema>;
 
 const guidedStepSchema = z.object({
   statement: z.string().optional().describe("The person's own finding. It is not evidence from the cluster."),
+  request: z.string().optional().describe('The request that led to the block.'),
   block: blockSchema.optional().describe('The block that ran.'),
   records: z.array(z.string()).optional().describe('The record of each of its calls.'),
 });
@@ -77,6 +78,7 @@ const approvalSchema = z.object({
   id: z.string().describe('The id of the block.'),
   name: z.string().describe('Its name.'),
   saved: z.boolean().optional().describe('It is kept in a saved procedure.'),
+  ask: z.boolean().optional().describe('It is always asked about here, whatever a saved procedure says.'),
 });
 export type Approval = z.infer<typeof approvalSchema>;
 
@@ -87,7 +89,7 @@ export const guidedSchema = z.object({
   signals: z.array(z.string()).describe('The key signals, the most telling first.'),
   tools: z.array(z.string()).describe('Each tool with its arguments.'),
   steps: z.array(guidedStepSchema).describe('The steps so far.'),
-  approvals: z.array(approvalSchema).describe('The blocks that run without asking.'),
+  approvals: z.array(approvalSchema).describe('The blocks that run without asking, or never do.'),
   response: z.string().optional().describe('What came of the latest moves.'),
   proposal: blockSchema.optional().describe('The block that waits for your decision.'),
   draft: z

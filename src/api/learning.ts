@@ -37,11 +37,10 @@ export const learningStatus = {
       standing: standingSchema.optional(),
       cause: z.string().optional().describe('The cause that a person gave in place of the diagnosis.'),
       refusal: z.string().optional().describe('Why spec.feedback or spec.learn could not be carried out.'),
-      handled: z.string().describe('A hash of what was last dealt with.'),
-      request: z.string().optional().describe('A hash of spec.feedback and spec.learn at that time.'),
+      request: z.string().describe('A hash of the spec.feedback and spec.learn that were dealt with.'),
     })
     .optional()
-    .describe('What the namespace remembers of this Investigation.'),
+    .describe('What came of spec.feedback or spec.learn.'),
 };
 
 export const learningConfig = {};

@@ -1,3 +1,123 @@
+import { once } from 'node:events';
+import type { Similar } from '../../api/incident.ts';
+import { inputOf } from '../../investigation/journal.ts';
+import type { Ending, Leads, Ports, Run } from '../../investigation/ports.ts';
+import { clusterKeeper } from '../../learning/keeper.ts';
+import { carryOut } from '../../learning/memory/carry-out.ts';
+import { causeOf, circumstances, incidentName, MEMORY_ENTRY } from '../../learning/memory/incidents.ts';
+import { leadText } from '../../learning/memory/lead-text.ts';
+import { Memory } from '../../learning/memory/memory.ts';
+import { signsOf } from '../../learning/memory/signs.ts';
+import { procedureTools } from '../../learning/procedures/tools.ts';
+import { memoryRequest, type Tenant } from '../../learning/requests.ts';
+import type { OperatorContext } from '../context.ts';
+import type { Feature, Work } from '../feature.ts';
 import type { FeatureFactory } from '../features.ts';
 
-export const learningFeatures: FeatureFactory[] = [];
+const MOVE = 'move';
+
+class Learning implements Feature {
+  readonly name = 'learning';
+  readonly statusFields: Feature['statusFields'] = ['memory'];
+  private readonly memory: Memory;
+  /** Work that may have reached a new diagnosis. */
+  private readonly investigated = new WeakSet<Work>();
+
+  constructor(private readonly context: OperatorContext) {
+    this.memory = new Memory(context.client);
+  }
+
+  /** Another leader may write Incidents before this one leads again. */
+  async lead(signal: AbortSignal): Promise<void> {
+    if (!signal.aborted) await once(signal, 'abort');
+    this.memory.clear();
+  }
+
+  ports({ leads, handle }: Ports, work: Work): Partial<Ports> {
+    if (work.investigation.metadata.name.startsWith('doctor-')) return {};
+    // The index is read while the evidence is. The look-up reports a failure.
+    this.memory.entries(this.tenant(work).namespace).catch(() => undefined);
+    return {
+      leads: async (run): Promise<Leads> => this.withLeads(await leads?.(run), run, work),
+      handle: async (run): Promise<Ending | undefined> => (await handle?.(run)) ?? this.guide(run, work),
+    };
+  }
+
+  async afterRun(work: Work): Promise<undefined> {
+    const { spec, status } = work.investigation;
+    const unhandled = (spec.moves?.length ?? 0) > (status?.guided?.handled ?? 0);
+    if (spec.mode === 'Guided' && unhandled && !spec.archived) {
+      await work.run(inputOf(MOVE, work.journal, work.investigation));
+    }
+    await this.remember(work);
+  }
+
+  keepsTranscript: Feature['keepsTranscript'] = ({ status }) =>
+    status?.memory?.incident !== undefined || status?.guided?.ended === 'Done';
+
+  private tenant({ investigation }: Work): Tenant {
+    return { client: this.context.client, namespace: investigation.metadata.namespace ?? '' };
+  }
+
+  private async guide(run: Run, work: Work): Promise<Ending | undefined> {
+    const { type, spec } = run.input;
+    if (spec.mode !== 'Guided' || !['start', 'message', MOVE].includes(type)) return undefined;
+    const { guide } = await import('../../learning/guided/guide.ts');
+    const { investigation } = work;
+    return guide(run, investigation.spec.moves ?? [], clusterKeeper(this.tenant(work), this.memory, investigation));
+  }
+
+  private async withLeads(earlier: Leads | undefined, { input, context, ports }: Run, work: Work): Promise<Leads> {
+    const { leads = [], tools = [], entries = [] } = earlier ?? {};
+    const { symptom } = context.digest.question;
+    const signs = input.type === 'start' ? context.records.redactor.data(signsOf(context.digest)) : undefined;
+    const similar = signs ? await this.similar(work, signs, symptom) : (work.investigation.status?.similar ?? []);
+    const status = { similar: similar.length > 0 ? similar : undefined };
+    if (input.type === 'start' || input.type === 'message') this.investigated.add(work);
+    const forAgent = ports.model && input.spec.mode !== 'Guided';
+    return {
+      leads: [...leads, ...similar.map((incident) => `A similar past incident: ${leadText(incident)}`)],
+      tools: [...tools, ...(forAgent ? procedureTools(ports.library, symptom) : [])],
+      entries: signs ? [...entries, { kind: 'feature', name: MEMORY_ENTRY, data: signs, status }] : entries,
+    };
+  }
+
+  /** A run does without leads rather than fail. */
+  private similar(work: Work, signs: string[], symptom: string): Promise<Similar[]> {
+    const { namespace } = this.tenant(work);
+    return this.memory
+      .similar(namespace, { signs, symptom }, incidentName(work.investigation))
+      .catch((err: unknown) => {
+        this.context.log.warn({ err, namespace }, 'cannot look up similar incidents');
+        return [];
+      });
+  }
+
+  private async remember(work: Work): Promise<void> {
+    const { investigation, journal } = work;
+    const { spec, status = {} } = investigation;
+    const tenant = this.tenant(work);
+    const request = memoryRequest(spec);
+    if (request && request !== status.memory?.request) {
+      const result = await carryOut(tenant, this.memory, investigation, journal);
+      return work.updateStatus(() => ({ memory: { ...result, request } }));
+    }
+    const { rootCause, review } = status;
+    if (request || spec.mode === 'Guided' || !this.investigated.has(work)) return;
+    if (!rootCause || review?.verdict !== 'Supported') return;
+    const incident = {
+      ...circumstances(investigation, journal),
+      ...causeOf(rootCause),
+      standing: 'Diagnosed' as const,
+    };
+    await this.memory
+      .remember(tenant.namespace, incidentName(investigation), (stored) =>
+        stored && stored.standing !== 'Diagnosed' ? stored : incident,
+      )
+      .catch((err: unknown) =>
+        this.context.log.warn({ err, namespace: tenant.namespace }, 'cannot remember an incident'),
+      );
+  }
+}
+
+export const learningFeatures: FeatureFactory[] = [(context): Feature => new Learning(context)];

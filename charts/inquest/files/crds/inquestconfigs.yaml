@@ -571,6 +571,142 @@ spec:
                       type: integer
                       minimum: 1
                       maximum: 60
+                mcp:
+                  description: The operator's own MCP server. It is off by default.
+                  type: object
+                  properties:
+                    enabled:
+                      description: Serves the read tools over HTTP. Set it in the chart's value, for the rights.
+                      type: boolean
+                    url:
+                      description: Where clients reach the operator, such as https://inquest.example.com.
+                      type: string
+                      maxLength: 2048
+                      pattern: ^https?:\/\/[^\s@?#]+$
+                    issuer:
+                      description: The cluster's OIDC issuer, which is then published to clients.
+                      type: string
+                      maxLength: 2048
+                      pattern: ^https?:\/\/[^\s@?#]+$
+                    audiences:
+                      description: A token must be meant for one of these. The default is the API server's.
+                      maxItems: 10
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 253
+                mcpServers:
+                  description: Outside MCP servers whose tools the agent may use.
+                  maxItems: 10
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        pattern: ^[a-z][a-z0-9-]{0,19}$
+                        description: The agent knows its tools as NAME_TOOL.
+                      url:
+                        type: string
+                        maxLength: 2048
+                        pattern: ^https?:\/\/[^\s@?#]+$
+                        description: Its streamable HTTP endpoint.
+                      secret:
+                        type: string
+                        maxLength: 253
+                        description: A Secret in the operator's namespace with the key `token`.
+                      tools:
+                        maxItems: 20
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 128
+                        description: The tools that the agent may call. List only those that read.
+                      namespaces:
+                        maxItems: 500
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 63
+                        description: The namespaces whose Investigations may read it. "*" is all.
+                      namespaceArgument:
+                        description: An argument that is always set to the Investigation's namespace.
+                        type: string
+                        maxLength: 63
+                      timeout:
+                        description: How long one call may take. The default is 10s.
+                        type: string
+                        maxLength: 20
+                        pattern: ^([0-9]+(ms|s|m|h|d))+$
+                    required:
+                      - name
+                      - url
+                      - tools
+                      - namespaces
+                links:
+                  description: How links are read. Any other link is passed on as text.
+                  type: object
+                  properties:
+                    slack:
+                      description: Reads the threads that spec.links names.
+                      type: object
+                      properties:
+                        secret:
+                          type: string
+                          maxLength: 253
+                          description: A Secret in the operator's namespace with the key `token`.
+                        url:
+                          description: The default is https://slack.com/api.
+                          type: string
+                          maxLength: 2048
+                          pattern: ^https?:\/\/[^\s@?#]+$
+                        channels:
+                          maxItems: 500
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              id:
+                                type: string
+                                maxLength: 32
+                                description: The channel's ID, such as C0123456789.
+                              namespaces:
+                                maxItems: 500
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 63
+                                description: The namespaces whose Investigations may read it. "*" is all.
+                            required:
+                              - id
+                              - namespaces
+                          description: The channels whose threads may be read.
+                      required:
+                        - secret
+                        - channels
+                    incidentIo:
+                      description: Reads the incidents that spec.links names.
+                      type: object
+                      properties:
+                        secret:
+                          type: string
+                          maxLength: 253
+                          description: A Secret in the operator's namespace with the key `token`.
+                        url:
+                          description: The default is https://api.incident.io.
+                          type: string
+                          maxLength: 2048
+                          pattern: ^https?:\/\/[^\s@?#]+$
+                        namespaces:
+                          maxItems: 500
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 63
+                          description: The namespaces whose Investigations may read it. "*" is all.
+                      required:
+                        - secret
+                        - namespaces
                 concurrency:
                   description: How many investigations run at once.
                   type: object

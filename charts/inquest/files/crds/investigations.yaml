@@ -334,7 +334,7 @@ spec:
                           - Done
                           - Save
                           - Abandon
-                        description: Ask for a block, Note your own finding, or call a Tool. Answer a proposal with Once, Always, KeepAsking, Edit, Reject or Skip. Undo a step, or Revoke an Always. Done drafts what Save then saves. Abandon saves the steps as tentative.
+                        description: Ask for a block, Note your own finding, or call a Tool. Answer a proposal with Once, Always, KeepAsking, Edit, Reject or Skip. Undo a step, or Revoke an Always. Done drafts what Save then saves; any other move drops the draft. Abandon saves the steps as tentative.
                       text:
                         description: "Ask: the request. Note: the finding. Reject: why. Done: the cause."
                         type: string
@@ -1223,6 +1223,9 @@ spec:
                           statement:
                             description: The person's own finding. It is not evidence from the cluster.
                             type: string
+                          request:
+                            description: The request that led to the block.
+                            type: string
                           block:
                             description: The block that ran.
                             type: object
@@ -1288,10 +1291,13 @@ spec:
                           saved:
                             description: It is kept in a saved procedure.
                             type: boolean
+                          ask:
+                            description: It is always asked about here, whatever a saved procedure says.
+                            type: boolean
                         required:
                           - id
                           - name
-                      description: The blocks that run without asking.
+                      description: The blocks that run without asking, or never do.
                     response:
                       description: What came of the latest moves.
                       type: string
@@ -1434,7 +1440,7 @@ spec:
                       - at
                       - cause
                 memory:
-                  description: What the namespace remembers of this Investigation.
+                  description: What came of spec.feedback or spec.learn.
                   type: object
                   properties:
                     incident:
@@ -1454,14 +1460,11 @@ spec:
                     refusal:
                       description: Why spec.feedback or spec.learn could not be carried out.
                       type: string
-                    handled:
-                      type: string
-                      description: A hash of what was last dealt with.
                     request:
-                      description: A hash of spec.feedback and spec.learn at that time.
                       type: string
+                      description: A hash of the spec.feedback and spec.learn that were dealt with.
                   required:
-                    - handled
+                    - request
                 proposals:
                   description: What came of each of spec.proposals.
                   type: array
@@ -1685,6 +1688,9 @@ spec:
                       message:
                         description: Why it was refused, or what is unknown.
                         type: string
+                      recheck:
+                        description: The value of spec.recheck that asks whether it helped.
+                        type: integer
                       helped:
                         description: What the recovery check found. Absent until it has an answer.
                         type: boolean

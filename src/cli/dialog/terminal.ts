@@ -1,0 +1,56 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+
+/** The person pressed Ctrl-D or Ctrl-C, or the input ran out. */
+export class Left extends Error {}
+
+export class Terminal {
+  private readonly readline = createInterface({ input: process.stdin, output: process.stdout });
+  /** It keeps the lines that are typed or piped in while an answer is awaited. */
+  private readonly lines = this.readline[Symbol.asyncIterator]();
+  private closed = false;
+
+  constructor() {
+    this.readline.once('close', () => {
+      this.closed = true;
+    });
+  }
+
+  onInterrupt(listener: () => void): void {
+    this.readline.once('SIGINT', listener);
+  }
+
+  async ask(prompt: string): Promise<string> {
+    this.readline.setPrompt(prompt);
+    if (this.closed) process.stdout.write(prompt);
+    else this.readline.prompt();
+    const { value, done } = await this.lines.next();
+    if (!process.stdin.isTTY || done) process.stdout.write('\n');
+    if (done) throw new Left();
+    return value.trim();
+  }
+
+  /** The text as the person saved it, or undefined if the editor failed. */
+  edit(text: string): string | undefined {
+    const folder = mkdtempSync(join(tmpdir(), 'inquest-'));
+    const file = join(folder, 'block.txt');
+    const { stdin, env } = process;
+    try {
+      writeFileSync(file, text);
+      if (stdin.isTTY) stdin.setRawMode(false);
+      // As with Git, the variable is a command line, which may have arguments.
+      const { status } = spawnSync(`${env.EDITOR || 'vi'} "${file}"`, { shell: true, stdio: 'inherit' });
+      return status === 0 ? readFileSync(file, 'utf8') : undefined;
+    } finally {
+      if (stdin.isTTY) stdin.setRawMode(true);
+      rmSync(folder, { recursive: true });
+    }
+  }
+
+  close(): void {
+    this.readline.close();
+  }
+}

@@ -1,0 +1,50 @@
+import type { Scene } from './signals.ts';
+
+/** Text as it stands, or a CEL expression in place of a name. */
+type Part = { text: string } | { expression: string };
+
+function partsOf(text: string, { workload, container }: Scene, namespace: string, isLog: boolean): Part[] {
+  const names = new Map<string, string>([
+    [namespace, 'ns'],
+    ...(isLog ? [[container.name, 'subject.name'] as const] : []),
+    ...workload.pods.map(({ name }) => [name, 'pod.name'] as const),
+    [workload.name, 'workload.name'],
+    [workload.ref, 'workload.ref'],
+  ]);
+  const longestFirst = [...names.keys()].sort((a, b) => b.length - a.length);
+  const anyName = longestFirst.map((name) => name.replace(/\W/g, '\\$&')).join('|');
+  return text
+    .split(new RegExp(`(?<![A-Za-z0-9])(${anyName})(?![A-Za-z0-9])`))
+    .map((piece, index) => (index % 2 === 1 ? { expression: names.get(piece) ?? '' } : { text: piece }))
+    .filter((part) => !('text' in part) || part.text !== '');
+}
+
+/** JSON's escapes are all CEL's too. */
+export function celString(text: string): string {
+  return JSON.stringify(text);
+}
+
+/** A template that gives exactly this text. */
+export function literalTemplate(text: string): string {
+  return text.replaceAll('${', () => `\${'$'}{`);
+}
+
+/** Puts parameters in place of the names of one workload, its pods and its namespace. All else stays text. */
+export class Parameters {
+  constructor(
+    private readonly scene: Scene,
+    private readonly namespace: string,
+  ) {}
+
+  template(text: string): string {
+    return partsOf(text, this.scene, this.namespace, false)
+      .map((part) => ('text' in part ? literalTemplate(part.text) : `\${${part.expression}}`))
+      .join('');
+  }
+
+  expression(text: string, isLog = false): string {
+    return partsOf(text, this.scene, this.namespace, isLog)
+      .map((part) => ('text' in part ? celString(part.text) : part.expression))
+      .join(' + ');
+  }
+}
