@@ -34,42 +34,42 @@ async function setAlways({ keeper, run }: Dialog, name: string, always: boolean)
 }
 
 const HANDLERS: Record<Move['action'], Handler> = {
-  Ask(dialog, move) {
+  Ask(dialog, move): Promise<string> {
     const request = said(move);
     takeTurn(dialog);
     return answerRequest(dialog, request);
   },
-  Note(dialog, move) {
+  Note(dialog, move): string {
     const statement = said(move);
     takeTurn(dialog);
     dialog.shown.steps.push({ statement });
     return 'Kept as your statement. It is not evidence from the cluster.';
   },
-  Tool(dialog, { calls = [] }) {
+  Tool(dialog, { calls = [] }): Promise<string> {
     const block = checkedBlock(calls, {}, dialog.tools);
     takeTurn(dialog);
     dialog.unshown.request = undefined;
     return runBlock(dialog, block);
   },
   Once: (dialog, move) => runBlock(dialog, decided(dialog, move)),
-  async Always(dialog, move) {
+  async Always(dialog, move): Promise<string> {
     const block = decided(dialog, move);
     const saved = block.saved && (await setAlways(dialog, block.id, true));
     setApproval(dialog, { id: block.id, name: block.name, saved });
     return runBlock(dialog, block);
   },
-  KeepAsking(dialog, move) {
+  KeepAsking(dialog, move): Promise<string> {
     const block = decided(dialog, move);
     setApproval(dialog, { id: block.id, name: block.name, ask: true });
     return runBlock(dialog, block);
   },
-  Edit(dialog, move) {
+  Edit(dialog, move): string {
     const edited = checkedBlock(move.calls ?? [], { ...dialog.shown.proposal }, dialog.tools);
     decided(dialog, move);
     dialog.shown.proposal = edited;
     return '';
   },
-  Reject(dialog, move) {
+  Reject(dialog, move): string {
     const { id, name, calls } = decided(dialog, move);
     const why = move.text?.trim() ? ` (${said(move)})` : '';
     dialog.unshown.rejected.push({ id, text: calls.map(callText).join('; ') + why });
@@ -77,12 +77,12 @@ const HANDLERS: Record<Move['action'], Handler> = {
   },
   Skip: (dialog, move) =>
     dialog.shown.proposal ? `Skipped ${decided(dialog, move).name}.` : 'Nothing was run or saved.',
-  Undo({ shown }) {
+  Undo({ shown }): string {
     const step = shown.steps.pop();
     if (!step) throw new BadRequest('There is no step to undo.');
     return `Took back ${step.block ? `${step.block.name}. Its records stay in the journal` : 'your statement'}.`;
   },
-  async Revoke(dialog, { id }) {
+  async Revoke(dialog, { id }): Promise<string> {
     const approval = dialog.shown.approvals.find((one) => !one.ask && (one.id === id || one.name === id));
     if (!approval) throw new BadRequest('There is no such approval. /approvals lists them.');
     const lasting = approval.saved && (await setAlways(dialog, approval.id, false));
