@@ -86,9 +86,9 @@ export function recoveryFeature(): Feature {
     name: 'recovery',
     statusFields: ['recovery'],
     // Features that come later may take over a whole mode, so they must let a recheck through.
-    ports: (ports, work): Partial<Ports> => ({
+    ports: ({ handle }, work): Partial<Ports> => ({
       handle: async (run): Promise<Ending | undefined> =>
-        run.input.type === RECHECK ? check(run, work.investigation.status ?? {}) : ports.handle?.(run),
+        run.input.type === RECHECK ? check(run, work.investigation.status ?? {}) : handle?.(run),
     }),
     afterRun,
   };
