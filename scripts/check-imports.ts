@@ -6,7 +6,7 @@ const ORDER = [
   ...['api', 'kube', 'evidence', 'digest', 'tools', 'playbook', 'model', 'review', 'agent', 'report', 'investigation'],
   ...['intake', 'notify', 'learning', 'remediation'],
   // The command line starts every other front end.
-  ...['operator', 'mcp', 'web', 'cli'],
+  ...['mcp', 'operator', 'web', 'cli'],
 ];
 const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?'(\.\.?\/[^']+)'/g;
 

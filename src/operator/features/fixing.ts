@@ -1,9 +1,9 @@
 import { refText } from '../../api/common.ts';
 import type { Investigation } from '../../api/investigation.ts';
 import { type Action, type Fix, MAX_ACTIONS } from '../../api/remediation.ts';
+import { recoveryFor, requestRecheck } from '../../intake/recheck.ts';
 import { statusOf } from '../../investigation/status.ts';
 import { hasStatus } from '../../kube/error.ts';
-import { INVESTIGATION } from '../../kube/inquest-kinds.ts';
 import { ActionBook } from '../../remediation/action-book.ts';
 import { FixRefused } from '../../remediation/change.ts';
 import { fixesOf } from '../../remediation/fix-stage.ts';
@@ -87,17 +87,16 @@ export class Fixing {
 
   /** Asks for the recovery check after an action, and notes its answer. */
   async followUp(): Promise<void> {
-    const { spec, status } = this.work.investigation;
-    const { recovery } = status ?? {};
+    const { investigation } = this.work;
     const taken = this.actions.filter(({ result }) => result !== 'Refused');
     const latest = taken.at(-1);
     if (latest?.recheck === undefined || latest.helped !== undefined) return;
-    if ((spec.recheck ?? 0) < latest.recheck) {
-      await this.context.client.patch(INVESTIGATION, this.work.investigation, { spec: { recheck: latest.recheck } });
+    if ((investigation.spec.recheck ?? 0) < latest.recheck) {
+      await requestRecheck(this.context.client, investigation);
       return;
     }
-    if (!recovery || recovery.recheck < latest.recheck || recovery.nextCheckAt) return;
-    if (recovery.state === 'NeedsPerson') return;
+    const recovery = recoveryFor(investigation, latest.recheck);
+    if (!recovery || recovery.nextCheckAt || recovery.state === 'NeedsPerson') return;
     const helped = recovery.state === 'Recovered';
     if (latest.by === OPERATOR) await this.book.settle(latest.fix, helped);
     await this.store({ ...latest, helped });
