@@ -37,6 +37,12 @@ spec:
           name: Object
           jsonPath: .status.rootCause.object.name
         - type: integer
+          name: Alerts
+          jsonPath: .status.alerts.total
+        - type: string
+          name: Recovery
+          jsonPath: .status.recovery.state
+        - type: integer
           name: Confidence
           jsonPath: .status.confidence
           priority: 1

@@ -81,6 +81,8 @@ export const CUSTOM_KINDS: CustomKind[] = [
       { name: 'Review', jsonPath: '.status.review.verdict' },
       { name: 'Cause', jsonPath: '.status.rootCause.category' },
       { name: 'Object', jsonPath: '.status.rootCause.object.name' },
+      { name: 'Alerts', type: 'integer', jsonPath: '.status.alerts.total' },
+      { name: 'Recovery', jsonPath: '.status.recovery.state' },
       { name: 'Confidence', type: 'integer', jsonPath: '.status.confidence', priority: 1 },
       { name: 'Cost', type: 'number', jsonPath: '.status.usage.cost', priority: 1 },
       { name: 'Duration', jsonPath: '.status.usage.duration', priority: 1 },

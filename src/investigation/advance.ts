@@ -48,7 +48,7 @@ async function attempt(journal: Journal, input: Input, ports: Ports, cancelled: 
 
   const work = async (): Promise<Ending> => {
     // Every attempt reads anew. That also teaches the redactor this namespace's secrets, which no journal holds.
-    const snapshot = await gather({ source, telemetry, redactor }, questionOf(input.spec), signal);
+    const snapshot = await (ports.gather ?? gather)({ source, telemetry, redactor }, questionOf(input.spec), signal);
     signal.throwIfAborted();
     open();
     const spec = redactSpec(input.spec, redactor);

@@ -1,5 +1,6 @@
 import type { InvestigationSpec } from '../api/investigation.ts';
 import type { EntryDraft, EntryOf, Input, Journal, JournalEntry, JournalWriter } from '../api/journal.ts';
+import type { gather } from '../digest/gather.ts';
 import type { Source } from '../evidence/source.ts';
 import type { Telemetry } from '../evidence/telemetry.ts';
 import type { ModelPort } from '../model/port.ts';
@@ -40,6 +41,8 @@ export interface Leads {
 export interface Ports {
   source: Source;
   telemetry?: Telemetry;
+  /** Replaces the reading of the namespace, so that a stored snapshot can be replayed. */
+  gather?: typeof gather;
   library: PlaybookLibrary;
   tools: Tool[];
   /** Stores a checkpoint: `added` is the new tail of `journal`. A run without a model makes exactly one. */

@@ -12,8 +12,9 @@ function redactMap(map: Record<string, string> | undefined, redactor: Redactor):
   return map && Object.fromEntries(Object.entries(map).map(([key, value]) => [key, redactValue(key, value)]));
 }
 
-/** People paste secrets, and alerts template them in. The messages are left out: each becomes an entry. */
-export function redactSpec({ messages: _messages, ...spec }: InvestigationSpec, redactor: Redactor): InvestigationSpec {
+/** People paste secrets, and alerts template them in. What they say later is left out, and redacted as it is read. */
+export function redactSpec(given: InvestigationSpec, redactor: Redactor): InvestigationSpec {
+  const { messages: _messages, moves: _moves, feedback: _feedback, learn: _learn, ...spec } = given;
   const { symptom, notes, links, alert } = spec;
   return {
     ...spec,

@@ -79,13 +79,19 @@ export function statusOf(journal: Journal, investigation: Investigation): Invest
     { handled: { question: input.question, messages: messagesRead(journal) } },
     ...entriesOf(journal, 'feature').map((entry) => entry.status),
   );
+  // A feature's entry cannot unset a field, and a fix must go with the conclusion that proposed it.
+  if (!core.proposedFix) core.fix = undefined;
+  const { actions, recovery, memory } = investigation.status ?? {};
   const summaries = citedSummaries(journal);
   const fitted = fitStatus(core, (shown) => {
     const citing = [...(shown.findings ?? []), ...(shown.replies ?? [])];
     const cited = new Set(citing.flatMap((item) => item.evidence.map((citation) => citation.id)));
     const status = { ...shown, evidence: summaries.filter((summary) => cited.has(summary.id)) };
     const subject = { namespace: metadata.namespace ?? '', name: metadata.name, spec: input.spec };
-    return { ...status, summary: summaryOf({ ...subject, status: { ...status, conditions } }) };
+    return {
+      ...status,
+      summary: summaryOf({ ...subject, status: { actions, recovery, memory, ...status, conditions } }),
+    };
   });
   return { ...fitted, conditions };
 }

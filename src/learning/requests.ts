@@ -5,6 +5,7 @@ import { MAX_MOVES, type Move, moveSchema } from '../api/guided.ts';
 import { type Investigation, type InvestigationSpec, TRIGGER_LABEL } from '../api/investigation.ts';
 import { type Feedback, feedbackSchema, type PostMortem, postMortemSchema } from '../api/learning.ts';
 import { Redactor } from '../evidence/redactor.ts';
+import { changeSpec } from '../investigation/change-spec.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { hasStatus, ignoring } from '../kube/error.ts';
 import { INVESTIGATION } from '../kube/inquest-kinds.ts';
@@ -19,7 +20,6 @@ export interface Tenant {
 /** A request that can't be made as it stands. The message is for the person. */
 export class BadRequest extends Error {}
 
-const TRIES = 20;
 const FIRST_POLL_MS = 40;
 const SLOWEST_POLL_MS = 1000;
 
@@ -33,30 +33,19 @@ function read({ client, namespace }: Tenant, name: string): Promise<Investigatio
   return client.get<Investigation>(INVESTIGATION, namespace, name);
 }
 
-/** Replaces fields of the spec. `change` is called again after a conflict, so two people at once lose nothing. */
-export async function changeSpec(
-  tenant: Tenant,
-  name: string,
-  change: (current: Investigation) => InvestigationSpec,
-): Promise<Investigation> {
-  for (let tries = 0; tries < TRIES; tries++) {
-    const current = await read(tenant, name);
-    const next = { ...current, spec: { ...current.spec, ...change(current) } };
-    const stored = await tenant.client.replace(INVESTIGATION, next).catch(ignoring(409));
-    if (stored) return stored;
-  }
-  throw new Error(`${name} keeps changing. Try again.`);
-}
-
 function assertOpen({ metadata, spec }: Investigation): void {
   if (spec.archived) throw new BadRequest(`${metadata.name} is archived. Set spec.archived to false to go on with it.`);
 }
 
-export async function addMessage(tenant: Tenant, name: string, message: Message): Promise<Investigation> {
+export async function addMessage(
+  { client, namespace }: Tenant,
+  name: string,
+  message: Message,
+): Promise<Investigation> {
   if (!message.text.trim() || message.text.length > MAX_MESSAGE) {
     throw new BadRequest(`A message has 1 to ${MAX_MESSAGE} characters.`);
   }
-  return changeSpec(tenant, name, (current) => {
+  return changeSpec(client, { metadata: { namespace, name } }, (current) => {
     assertOpen(current);
     const { messages = [] } = current.spec;
     if (messages.length >= MAX_MESSAGES) throw new BadRequest(`${name} has ${MAX_MESSAGES} messages. Start a new one.`);
@@ -64,9 +53,9 @@ export async function addMessage(tenant: Tenant, name: string, message: Message)
   });
 }
 
-export async function addMove(tenant: Tenant, name: string, move: Move): Promise<Investigation> {
+export async function addMove({ client, namespace }: Tenant, name: string, move: Move): Promise<Investigation> {
   const valid = checked(moveSchema, move);
-  return changeSpec(tenant, name, (current) => {
+  return changeSpec(client, { metadata: { namespace, name } }, (current) => {
     assertOpen(current);
     const { moves = [], mode } = current.spec;
     if (mode !== 'Guided') throw new BadRequest(`${name} is not in Guided mode.`);
@@ -76,12 +65,18 @@ export async function addMove(tenant: Tenant, name: string, move: Move): Promise
 }
 
 /** A confirmation is given the cause that the person saw, so that it does not carry over to a rerun's. */
-export async function giveFeedback(tenant: Tenant, name: string, feedback: Feedback): Promise<Investigation> {
+export async function giveFeedback(
+  { client, namespace }: Tenant,
+  name: string,
+  feedback: Feedback,
+): Promise<Investigation> {
   const valid = checked(feedbackSchema, feedback);
-  return changeSpec(tenant, name, ({ status }) => {
+  return changeSpec(client, { metadata: { namespace, name } }, ({ status }) => {
     if (valid.verdict === 'Corrected') {
       if (!valid.cause?.trim()) throw new BadRequest('A correction needs the true cause.');
-      return { feedback: valid };
+      // In a merge patch, only null takes away what earlier feedback said.
+      const { object = null, category = null, resolution = null } = valid;
+      return { feedback: { ...valid, object, category, resolution } as Feedback };
     }
     if (!status?.rootCause) throw new BadRequest(`${name} has no diagnosis to confirm. Use \`inquest correct\`.`);
     const { statement, object, category } = status.rootCause;

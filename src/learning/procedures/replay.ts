@@ -15,7 +15,7 @@ export function approvedProcedures({ usable }: PlaybookLibrary): Playbook[] {
 
 function scopeOf(spec: PlaybookSpec, { subject }: Scene, digest: Digest, meter: Meter): Scope {
   const shared = { digest: digest.facts, ns: digest.facts.namespace, signatures: spec.signatures ?? {} };
-  return new Scope({ digest, meter }).with({ ...shared, ...subject.variables }).letting(spec.let);
+  return new Scope({ digest, meter }, { ...shared, ...subject.variables }, spec.let);
 }
 
 /** The first container for which its trigger holds. Nothing is read, and a trigger that fails does not hold. */

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { Similar } from '../../api/incident.ts';
 import { inputOf } from '../../investigation/journal.ts';
 import type { Ending, Leads, Ports, Run } from '../../investigation/ports.ts';
+import { statusOf } from '../../investigation/status.ts';
 import { clusterKeeper } from '../../learning/keeper.ts';
 import { carryOut } from '../../learning/memory/carry-out.ts';
 import { causeOf, circumstances, incidentName, MEMORY_ENTRY } from '../../learning/memory/incidents.ts';
@@ -71,8 +72,9 @@ class Learning implements Feature {
     const { leads = [], tools = [], entries = [] } = earlier ?? {};
     const { symptom } = context.digest.question;
     const signs = input.type === 'start' ? context.records.redactor.data(signsOf(context.digest)) : undefined;
-    const similar = signs ? await this.similar(work, signs, symptom) : (work.investigation.status?.similar ?? []);
-    const status = { similar: similar.length > 0 ? similar : undefined };
+    const listed = work.investigation.status?.similar;
+    const similar = signs ? await this.similar(work, signs, symptom) : (listed ?? []);
+    const status = listed || similar.length > 0 ? { similar } : {};
     if (input.type === 'start' || input.type === 'message') this.investigated.add(work);
     const forAgent = ports.model && input.spec.mode !== 'Guided';
     return {
@@ -100,7 +102,11 @@ class Learning implements Feature {
     const request = memoryRequest(spec);
     if (request && request !== status.memory?.request) {
       const result = await carryOut(tenant, this.memory, investigation, journal);
-      return work.updateStatus(() => ({ memory: { ...result, request } }));
+      const memory = { ...result, request };
+      return work.updateStatus((current) => {
+        const { summary } = statusOf(journal, { ...current, status: { ...current.status, memory } });
+        return { memory, summary };
+      });
     }
     const { rootCause, review } = status;
     if (request || spec.mode === 'Guided' || !this.investigated.has(work)) return;
