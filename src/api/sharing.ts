@@ -37,10 +37,14 @@ export type ProposalSummary = z.infer<typeof proposalSummarySchema>;
 
 export const editSchema = z.object({
   path: z.string().min(1).max(500).describe("From the repository's root."),
-  find: z.string().max(8000).describe('Text that stands exactly once in the file. Empty writes the whole file.'),
-  replace: z.string().max(64_000).describe('What takes its place.'),
+  find: z.string().max(4000).describe('Text that stands exactly once in the file. Empty writes the whole file.'),
+  replace: z.string().describe('What takes its place.'),
 });
 export type Edit = z.infer<typeof editSchema>;
+
+/** What a model or a person may add to a post-mortem. Its facts, timeline and quotes are always code's. */
+const proseSchema = z.object({ title: z.string(), summary: z.string(), lessons: z.array(z.string()) }).partial();
+export type Prose = z.infer<typeof proseSchema>;
 
 /** Drafts are too large for the status, so they are kept in the journal, which only the operator writes. */
 export const draftSchema = z.object({
@@ -54,6 +58,7 @@ export const draftSchema = z.object({
   edits: z.array(editSchema).optional(),
   /** Markdown, for the issue and the pull request. */
   description: z.string().optional(),
+  prose: proseSchema.optional(),
   /** The linked repository that a fix changes. */
   repository: repositoryUrl.optional(),
 });

@@ -1,7 +1,46 @@
-import type { Bundle } from '../evidence/bundle.ts';
+import { open } from 'node:fs/promises';
+import type { InvestigationSpec } from '../api/investigation.ts';
+import type { Snapshot } from '../digest/snapshot.ts';
+import { type Bundle, openBundle } from '../evidence/bundle.ts';
 import { ReadError } from '../evidence/source.ts';
 import { KINDS } from '../kube/kinds.ts';
 import { connect, type KubeFlags } from './flags.ts';
+import { warn } from './output.ts';
+
+export interface Evidence extends Bundle {
+  /** A saved investigation has what was gathered, and more of the question. */
+  replay?: { gather(): Promise<Snapshot>; question: Pick<InvestigationSpec, 'alert' | 'notes' | 'lookback'> };
+}
+
+/** A saved investigation begins with its version, which no Kubernetes object or list does. */
+async function isSavedCase(path: string): Promise<boolean> {
+  if (!/\.json$/i.test(path)) return false;
+  const file = await open(path).catch(() => undefined);
+  const start = await file?.read(Buffer.alloc(100)).catch(() => undefined);
+  await file?.close();
+  return /^\s*\{\s*"version":\s*\d+,\s*"(?:origin|investigation)"/.test(start?.buffer.toString() ?? '');
+}
+
+/** A bundle, or the recording in a file that `export` or `analyze --out` wrote. */
+export async function openRecorded(path: string, flags: KubeFlags): Promise<Evidence> {
+  if (!(await isSavedCase(path))) return openBundle(path, flags);
+  const [{ readCaseFile }, { originText }, { recordingOf, snapshotSource }] = await Promise.all([
+    import('./case-file.ts'),
+    import('../learning/team/export-file.ts'),
+    import('../learning/proposals/replay.ts'),
+  ]);
+  const { journal, origin } = await readCaseFile(path);
+  const recording = recordingOf(journal);
+  if (!recording) throw new Error(`${path} holds no recording to analyze. \`inquest show\` prints its conclusion.`);
+  const { snapshot, spec } = recording;
+  if ((flags.namespace ?? snapshot.namespace) !== snapshot.namespace) {
+    throw new Error(`${path} has no namespace ${flags.namespace}; it has ${snapshot.namespace}.`);
+  }
+  if (origin) warn(originText(origin));
+  const { symptom, target, alert, notes, lookback } = spec;
+  const replay = { gather: async (): Promise<Snapshot> => snapshot, question: { alert, notes, lookback } };
+  return { source: snapshotSource(snapshot), symptom, target, replay };
+}
 
 /** A live namespace, read with the user's own rights. */
 export async function openLive(flags: KubeFlags): Promise<Bundle> {

@@ -3,18 +3,25 @@ import { git } from '../evidence/git-checkout.ts';
 import type { ReadError } from '../evidence/source.ts';
 import { defineTool, type Tool, type ToolContext, type ToolResult } from './registry.ts';
 
-const path = z.string().max(500).optional();
+export const pathArgument = z.string().max(500).optional();
 // It can't begin with a dash, so it is never an option.
-const commit = z
+export const commitArgument = z
   .string()
   .max(200)
   .regex(/^\w[\w./~^-]*$/)
   .optional();
 
 /** Files that hold nothing but credentials, in forms that redaction can't be sure to know. */
-const UNREAD = ['.env', '.env.*', '*.pem', '*.key', '*.p12', 'id_*', '*secret*.y*ml', '*secret*.json'].map(
-  (name) => `:(exclude,glob,icase)**/${name}`,
+const CREDENTIAL_FILES = ['.env', '.env.*', '*.pem', '*.key', '*.p12', 'id_*', '*secret*.y*ml', '*secret*.json'];
+const UNREAD = CREDENTIAL_FILES.map((name) => `:(exclude,glob,icase)**/${name}`);
+const CREDENTIAL_PATH = new RegExp(
+  `(?:^|/)(?:${CREDENTIAL_FILES.join('|').replaceAll('.', '\\.').replaceAll('*', '[^/]*')})$`,
+  'i',
 );
+
+export function holdsCredentials(path: string): boolean {
+  return CREDENTIAL_PATH.test(path);
+}
 
 /** Tools over a local checkout. They read commits only, never the working tree or an ignored file. */
 export async function gitTools(folder: string): Promise<Tool[]> {
@@ -34,7 +41,7 @@ export async function gitTools(folder: string): Promise<Tool[]> {
     defineTool({
       name: 'git_log',
       description: "The repository's last 20 commits, or one commit's diff.",
-      input: z.object({ commit, path }),
+      input: z.object({ commit: commitArgument, path: pathArgument }),
       run: (input, context) =>
         read(
           input.commit ? ['show', ...plain, input.commit] : ['log', ...plain, '-20', '--name-only'],
@@ -45,7 +52,7 @@ export async function gitTools(folder: string): Promise<Tool[]> {
     defineTool({
       name: 'git_grep',
       description: "Lines of the repository's files that hold text. With no text, the file at path.",
-      input: z.object({ text: z.string().max(200).optional(), path, commit }),
+      input: z.object({ text: z.string().max(200).optional(), path: pathArgument, commit: commitArgument }),
       run: ({ text = '', path, commit = 'HEAD' }, context) =>
         read(
           ['grep', '--no-color', '-I', '--heading', ...(text ? ['-n', '-C3'] : []), '-F', '-e', text, commit],

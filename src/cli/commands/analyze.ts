@@ -5,7 +5,6 @@ import { type ModelConfig, modelConfigSchema } from '../../api/model-config.ts';
 import { buildDigest } from '../../digest/digest.ts';
 import { questionOf } from '../../digest/question.ts';
 import type { Snapshot } from '../../digest/snapshot.ts';
-import { openBundle } from '../../evidence/bundle.ts';
 import { modelPort } from '../../model/port.ts';
 import { playbookLibrary } from '../../playbook/library.ts';
 import { READ_TOOLS } from '../../tools/read-tools.ts';
@@ -13,7 +12,7 @@ import type { Tool } from '../../tools/registry.ts';
 import { type Case, writeCaseFile } from '../case-file.ts';
 import { type KubeFlags, kubeFlags, oneOf } from '../flags.ts';
 import { investigateHere } from '../local-run.ts';
-import { openLive } from '../open-evidence.ts';
+import { openLive, openRecorded } from '../open-evidence.ts';
 import { warn } from '../output.ts';
 import { validPlaybooks } from '../playbook-files.ts';
 import { type QuestionFlags, questionFlags, specOf } from '../question-flags.ts';
@@ -52,7 +51,7 @@ function keep(path: string, { investigation, journal }: Case): Promise<void> {
 
 async function analyze(path: string | undefined, flags: Flags): Promise<void> {
   refuseContradictions(path, flags);
-  const evidence = await (path ? openBundle(path, flags) : openLive(flags));
+  const evidence = await (path ? openRecorded(path, flags) : openLive(flags));
   const tools = await toolsFor(flags);
   const library = playbookLibrary({ own: flags.playbooks ? await validPlaybooks([flags.playbooks]) : [] }, tools);
   if (flags.playbook && !library.usable.has(flags.playbook)) {
@@ -70,7 +69,7 @@ async function analyze(path: string | undefined, flags: Flags): Promise<void> {
 export function define(command: Command): void {
   const providers = modelConfigSchema.shape.provider.unwrap().options;
   questionFlags(kubeFlags(command).option('--symptom <text>', "what is wrong (default: the bundle's)"))
-    .argument('[bundle]', 'a folder, a .tar.gz or a file of objects; without it, the live namespace of -n')
+    .argument('[bundle]', 'a folder, a .tar.gz, a file of objects or an export; without it, the live namespace of -n')
     .addOption(reportFlag())
     .option(
       '--out <file>',

@@ -1,15 +1,10 @@
 import * as z from 'zod';
 import type { Investigation } from '../../api/investigation.ts';
 import { entriesOf, type Journal } from '../../api/journal.ts';
-import {
-  type Draft,
-  draftSchema,
-  type ProposalSummary,
-  type ProposalType,
-  proposalTypeSchema,
-} from '../../api/sharing.ts';
+import { type Draft, draftSchema, type ProposalSummary, proposalTypeSchema } from '../../api/sharing.ts';
 
-export const PROPOSAL_ENTRY = 'proposal';
+/** The type of the run that drafts, and the name of its entry. */
+export const PROPOSAL = 'proposal';
 
 /** The data of a journal entry: a draft, or why there is none. */
 const answerSchema = z.object({
@@ -28,21 +23,17 @@ export interface Proposal extends ProposalSummary {
 }
 
 export function answersOf(journal: Journal): Answer[] {
-  const entries = entriesOf(journal, 'feature').filter(({ name }) => name === PROPOSAL_ENTRY);
+  const entries = entriesOf(journal, 'feature').filter(({ name }) => name === PROPOSAL);
   return entries.flatMap(({ data }) => answerSchema.safeParse(data).data ?? []);
 }
 
 /** Every proposal that has been answered, oldest first. */
 export function proposalsOf({ spec, status }: Investigation, journal: Journal): Proposal[] {
-  const drafts = new Map(answersOf(journal).map(({ number, draft }) => [number, draft]));
+  const answers = new Map(answersOf(journal).map((answer) => [answer.number, answer]));
   return (status?.proposals ?? []).map((summary) => ({
     ...summary,
-    draft: drafts.get(summary.number),
+    message: answers.get(summary.number)?.refusal ?? summary.message,
+    draft: answers.get(summary.number)?.draft,
     approved: spec.proposals?.[summary.number - 1]?.approved,
   }));
-}
-
-/** A revision that was refused leaves the draft before it standing. */
-export function latestDraft(proposals: Proposal[], type: ProposalType): Proposal | undefined {
-  return proposals.findLast((proposal) => proposal.type === type && proposal.draft);
 }

@@ -65,11 +65,13 @@ export function exportOf({ investigation, journal }: Case, now: Date, cluster?: 
   const { apiVersion, kind, metadata, status } = investigation;
   const { name, namespace = '', uid, creationTimestamp } = metadata;
   const redactor = new Redactor();
-  const messages = entriesOf(journal, 'message').map(
-    ({ kind: _kind, at: _at, number: _number, ...message }) => message,
-  );
+  const messages = entriesOf(journal, 'message').map(({ number, text }) => ({
+    text,
+    author: investigation.spec.messages?.[number - 1]?.author,
+  }));
+  const feedback = investigation.spec.feedback && redactor.data(investigation.spec.feedback);
   const asked = questionPart(lastOf(journal, 'input')?.input.spec ?? investigation.spec, redactor);
-  const spec = { ...asked, ...(messages.length > 0 && { messages }), archived: true };
+  const spec = { ...asked, ...(messages.length > 0 && { messages }), feedback, archived: true };
   return {
     origin: { cluster, namespace, name, exportedAt: now.toISOString() },
     investigation: { apiVersion, kind, metadata: { name, namespace, uid, creationTimestamp }, spec, status },

@@ -10,16 +10,20 @@ export async function readableConfig(client: KubeClient): Promise<InquestConfig[
   return (await client.get<InquestConfig>(INQUEST_CONFIG, undefined, CONFIG_NAME).catch(ignoring(403, 404)))?.spec;
 }
 
-/** The person's own choice, then what the operator says. */
+/** The person's own choice, which needs no cluster. */
+export function chosenRepository(given: string | undefined): Repository | undefined {
+  const address = given || process.env.INQUEST_TEAM_REPOSITORY;
+  return address ? repositoryAt(address) : undefined;
+}
+
+/** The person's own choice, else the installation's. */
 export async function teamRepository(
   client: KubeClient,
   { given, investigation }: { given?: string; investigation?: Investigation } = {},
 ): Promise<Repository> {
-  const address =
-    given ||
-    process.env.INQUEST_TEAM_REPOSITORY ||
-    investigation?.status?.teamRepository ||
-    (await readableConfig(client))?.repositories?.team;
+  const chosen = chosenRepository(given);
+  if (chosen) return chosen;
+  const address = investigation?.status?.teamRepository ?? (await readableConfig(client))?.repositories?.team;
   if (address) return repositoryAt(address);
   throw new Error(
     "The team's repository is not known. Give --repo, or set INQUEST_TEAM_REPOSITORY, or repositories.team in the InquestConfig.",
