@@ -1,7 +1,7 @@
 import { GROUP, type Metadata } from '../api/common.ts';
 
 // A watch on metadata cannot see status, so these annotations say whether an Investigation needs anything.
-const SETTLED = `${GROUP}/settled`;
+export const SETTLED = `${GROUP}/settled`;
 const WAKE_AT = `${GROUP}/wake-at`;
 
 /** With the UID in it, a mark that was copied along with a manifest does not apply to the copy. */

@@ -127,7 +127,7 @@ export class InvestigationWork implements Work {
           await this.append(added);
         },
       };
-      const all = features.reduce((sofar, feature) => Object.assign(sofar, feature.ports?.(sofar, this)), base);
+      const all = features.reduce((sofar, feature) => Object.assign({}, sofar, feature.ports?.(sofar, this)), base);
       await advance(this.journal, input, all, signal);
       return undefined;
     } catch (err) {
