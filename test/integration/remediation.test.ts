@@ -86,7 +86,7 @@ describe('with one operator', () => {
     const found = await settled(await investigate(RELEASE, { symptom: 'it restarts' }, editor));
     const { fix } = found.status;
     const target = apps(RELEASE, fix.target.name);
-    expect(await fixCommand(editor, found)).toMatch(/Risky.*livenessProbe\.httpGet\.path\n- .*\n\+ .*To undo it/s);
+    expect(await fixCommand(editor, found)).toMatch(/Risky.*livenessProbe\n- .*To undo it/s);
     await expect(fixCommand(viewer, found, '--confirm')).rejects.toThrow();
     await expect(fixCommand(editor, found, '--confirm=000000000000')).rejects.toThrow('no longer the one');
 
@@ -113,7 +113,7 @@ describe('with one operator', () => {
 
     await fixCommand(editor, found, '--confirm');
     const probe = (await cluster.admin.call('GET', target)).spec.template.spec.containers[0].livenessProbe;
-    expect(probe.httpGet.path).toBe(fix.changes[0].to);
+    expect(probe).toBeUndefined();
     const by = `system:serviceaccount:default:edit.${RELEASE}`;
     expect((await actionsOf(found, ({ result }) => result === 'Applied'))[1]).toMatchObject({ by, undo: fix.undo });
     await until('the recovery check', async () => (await latest(found)).status.recovery);
@@ -195,7 +195,7 @@ describe('with one operator', () => {
 test('an operator killed while it applies a fix does not send it again', async () => {
   const first = await leader(release);
   let sent = 0;
-  first.proxy.fault = (call) => (call.path.endsWith('/eviction') && ++sent === 2 ? 'hang' : undefined);
+  first.proxy.fault = (call) => (call.path.endsWith('/eviction') && ++sent === 2 ? 'stall' : undefined);
   const created = await createInvestigation(CRASH, await proposing(CRASH, 'evict', 'app-0', EVICT));
   await until('the eviction after its dry run', () => sent === 2);
   await first.stop('SIGKILL');

@@ -103,7 +103,7 @@ test('a recorded bad release ends with its rollback in the status and the summar
   const ports = { source, library: BUILT_IN, tools: READ_TOOLS, ...classifyingFixes() };
   const { status } = (await investigate(asked, ports, new AbortController().signal)).investigation;
   expect(status.fix).toMatchObject({ action: 'Rollback', class: 'Risky' });
-  expect(status.fix.changes[0].field).toContain('livenessProbe.httpGet.path');
+  expect(status.fix.changes[0].field).toMatch(/\.livenessProbe$/);
   expect(status.summary).toMatch(/\*\*Fix:\*\* Roll .* Risky\. .*inquest fix case/);
 });
 
