@@ -6,7 +6,7 @@ metadata:
 spec:
   clusterName: production
   model:
-    name: claude-sonnet-4-5
+    name: claude-sonnet-5
     apiKeySecret: { name: model }
   sources:
     prometheus:

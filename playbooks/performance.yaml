@@ -199,8 +199,8 @@ spec:
         object: ${subject.ref}
         category: NetworkDelay
         statement: >-
-          The slowdown starts at ${subject.ref}.${ownLatency} No slow callee or rise in CPU explains that, so a delay
-          in the network of its pods is inferred.${callers}
+          The slowdown starts at ${subject.ref}.${ownLatency} No slow callee ${subject.cpuMeasured ? 'or rise in CPU
+          explains that' : 'explains that and its CPU is not measured'}, so a delay in the network of its pods is inferred.${callers}
         plain: ${subject.name} became slow without being busy, most likely through its network.
         blames: subject.untimedCallees
         since: subject.since

@@ -107,6 +107,7 @@ export function anomalyFacts(digest: Digest): AnomalyFacts[] {
         memory: rises('memory'),
         retransmits: rises('retransmits'),
         throttled: throttled.map(rise),
+        cpuMeasured: own.some(({ signal }) => signal === 'cpu' || signal === 'throttling'),
         timed: [...bySubject.keys()].some(isTimed),
         origins,
         slowed: slowed.flatMap((one) =>

@@ -30,15 +30,21 @@ function failedShare(sum: string, failed: string, all: string): string {
   return `(${sum} (rate(${failed}[$range])) or 0 * ${total}) / ${total}`;
 }
 
+/** Some runtimes leave cAdvisor without the containers' names. Then there is only the pod's own series. */
+function perPod(query: string): string {
+  return `${query} or ${query.replaceAll('container!=""', 'container="",pod!=""').replace(/^sum/, 'max')}`;
+}
+
 /** For cAdvisor, node-exporter, Istio and OpenTelemetry. A family that the store lacks gives no series. */
 export const DEFAULT_QUERIES: SignalQuery[] = [
   {
     signal: 'throttling',
-    query:
+    query: perPod(
       'max by (pod) (rate(container_cpu_cfs_throttled_periods_total{container!=""}[$range]) / rate(container_cpu_cfs_periods_total{container!=""}[$range]))',
+    ),
   },
-  { signal: 'cpu', query: 'sum by (pod) (rate(container_cpu_usage_seconds_total{container!=""}[$range]))' },
-  { signal: 'memory', query: 'sum by (pod) (container_memory_working_set_bytes{container!=""})' },
+  { signal: 'cpu', query: perPod('sum by (pod) (rate(container_cpu_usage_seconds_total{container!=""}[$range]))') },
+  { signal: 'memory', query: perPod('sum by (pod) (container_memory_working_set_bytes{container!=""})') },
   {
     signal: 'cpu',
     query: `100 * (1 - avg by (instance) (rate(node_cpu_seconds_total{mode="idle"}[$range]))) ${OF_NODES}`,
