@@ -1,8 +1,10 @@
 import { availableParallelism, cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import { loadKube } from '../src/kube/config.ts';
+import { alertLatencyRow, stormRow } from './bench/alerts.ts';
 import { burstRow } from './bench/burst.ts';
 import { historyRow } from './bench/history.ts';
+import { hugeLogsRow } from './bench/huge-logs.ts';
 import { latency, latencyRow } from './bench/latency.ts';
 import type { Measure, Row } from './bench/row.ts';
 import { soakRow } from './bench/soak.ts';
@@ -18,6 +20,9 @@ const ROWS: Record<string, Row> = {
   burst: burstRow(100, 10),
   idle: historyRow(0),
   history: historyRow(10_000),
+  'huge-logs': hugeLogsRow,
+  alert: alertLatencyRow,
+  storm: stormRow,
   soak: soakRow(20),
 };
 

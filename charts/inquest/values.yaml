@@ -15,6 +15,11 @@ config: {}
 # A Secret in the release's namespace whose keys become environment variables, such as ANTHROPIC_API_KEY.
 existingSecret: ""
 
+intake:
+  # A Secret in the release's namespace. Its key `token` is the bearer token of the alert webhooks, and `pagerduty`
+  # PagerDuty's signing secret. Empty means inquest-intake. Until it exists, every webhook is refused.
+  existingSecret: ""
+
 # Serve only these namespaces, which must exist. The chart then makes the reader bindings, and the operator can't.
 # Empty serves all of them.
 namespaces: []
@@ -33,6 +38,23 @@ clusterReader:
 shared:
   # The CRDs and the inquest-readers namespace. They outlive the release. Set false in every release but the first.
   create: true
+
+monitoring:
+  # A ServiceMonitor and a PrometheusRule for the operator itself. They need the Prometheus operator's CRDs.
+  serviceMonitor: false
+  rules: false
+  # A ConfigMap that Grafana's sidecar loads.
+  dashboard: false
+  # kube-prometheus-stack takes only those with the label `release: <its release's name>`.
+  labels:
+    release: kube-prometheus-stack
+
+networkPolicy:
+  # Lets only these peers reach the operator's port, for webhooks and metrics.
+  enabled: false
+  from:
+    - namespaceSelector:
+        matchLabels: { kubernetes.io/metadata.name: monitoring }
 
 replicas: 1
 logLevel: info

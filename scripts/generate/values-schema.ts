@@ -23,6 +23,9 @@ const valuesSchema = z.object({
   imagePullSecrets: z.array(z.object({ name: z.string() })),
   config: configSpecSchema,
   existingSecret: z.string(),
+  intake: z.object({ existingSecret: z.string() }),
+  monitoring: z.object({ serviceMonitor: z.boolean(), rules: z.boolean(), dashboard: z.boolean(), labels: stringMap }),
+  networkPolicy: z.object({ enabled: z.boolean(), from: z.array(kubernetesField) }),
   namespaces: namespaceNames,
   systemNamespaces: namespaceNames,
   reader: z.object({

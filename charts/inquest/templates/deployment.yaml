@@ -1,6 +1,8 @@
 {{- $name := include "inquest.name" . }}
 {{- $system := .Values.systemNamespaces }}
 {{- range .Values.namespaces }}{{ if hasPrefix "kube-" . }}{{ $system = append $system . }}{{ end }}{{ end }}
+{{- $config := deepCopy .Values.config }}
+{{- $_ := set $config "intake" (set ($config.intake | default dict) "secret" (include "inquest.intakeSecret" .)) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -47,7 +49,7 @@ spec:
               valueFrom: { fieldRef: { fieldPath: metadata.name } }
             - { name: INQUEST_NAMESPACE, value: {{ quote .Release.Namespace }} }
             {{- /* The kubelet would expand $(NAME) and $$, so a dollar is written as JSON's escape. */}}
-            - { name: INQUEST_CONFIG, value: {{ toJson .Values.config | replace "$" "\\u0024" | quote }} }
+            - { name: INQUEST_CONFIG, value: {{ toJson $config | replace "$" "\\u0024" | quote }} }
             - { name: INQUEST_READER_ROLE, value: {{ $name }}-reader }
             - { name: INQUEST_CLUSTER_READER, value: {{ ternary "system:serviceaccount:inquest-readers:cluster.wide" "" .Values.clusterReader.enabled | quote }} }
             - { name: INQUEST_ALLOW_SYSTEM_NAMESPACES, value: {{ join "," $system | quote }} }

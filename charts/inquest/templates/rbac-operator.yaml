@@ -17,7 +17,7 @@ metadata:
 rules:
   - apiGroups: [inquest.dev]
     resources: [investigations]
-    verbs: [get, list, watch, create, update, patch]
+    verbs: [get, list, watch, create, update, patch, delete]
   - apiGroups: [inquest.dev]
     resources: [playbooks]
     verbs: [get, list, watch]

@@ -17,7 +17,8 @@ type Request = Pick<Recovery, 'recheck' | 'resolvedAt' | 'question'>;
 
 function requestOf({ spec, status }: Investigation): Request {
   const alerts = alertsOf(spec);
-  const resolved = alerts.length > 0 && !alerts.some(isFiring);
+  // An alert whose resolution was lost is known to have ended only because it fires again.
+  const resolved = alerts.length > 0 && !alerts.some((alert) => isFiring(alert) || (alert.source && !alert.endsAt));
   return {
     recheck: spec.recheck ?? 0,
     resolvedAt: resolved ? new Date(lastEnd(alerts)).toISOString() : undefined,

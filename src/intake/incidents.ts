@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { alertsOf, type JoinedAlert, joinedAlertSchema, MAX_JOINED } from '../api/alert.ts';
+import type { ObjectRef } from '../api/common.ts';
+import { type Investigation, TRIGGER_LABEL } from '../api/investigation.ts';
+import type { KubeClient } from '../kube/client.ts';
+import { INVESTIGATION } from '../kube/inquest-kinds.ts';
+import { alertsAfter, amend } from './firings.ts';
+import { GROUP_LABEL, HEARD_AT, isOpen, QUIET, TOP, topLabel } from './marks.ts';
+import { deleteUnchanged, madeAt } from './rows.ts';
+import { Batches, Turns } from './turns.ts';
+
+/** Only saves a list in a storm: whether an incident is open is checked again as alerts are added to it. */
+const REMEMBER_MS = 2000;
+/** Each write to an incident wakes its worker, so alerts are added a few times a second at most. */
+const GATHER_MS = 250;
+
+interface Guest {
+  host: Investigation;
+  /** As the worker last wrote it. */
+  latest(): Investigation;
+}
+
+function entriesOf({ spec }: Investigation): JoinedAlert[] {
+  return alertsOf(spec).map((alert) => joinedAlertSchema.parse({ target: spec.target, ...alert }));
+}
+
+/** Decides which alerts open an incident, and moves the others into theirs. Only the leader does. */
+export class Incidents {
+  private readonly turns = new Turns();
+  private readonly joins = new Batches((_host, guests: Guest[]) => this.admit(guests));
+  private readonly recent = new Map<string, { host: Investigation; until: number }>();
+
+  constructor(
+    private readonly client: KubeClient,
+    private readonly coolDown: () => number,
+  ) {}
+
+  /** The open incident that a ranked alert belongs to. If there is none, its own Investigation becomes it. */
+  hostFor(investigation: Investigation, top: ObjectRef | undefined): Promise<Investigation | undefined> {
+    const { namespace = '', labels } = investigation.metadata;
+    const alike = top ? `${TOP}=${topLabel(top)}` : `${TOP},${GROUP_LABEL}=${labels?.[GROUP_LABEL]}`;
+    const key = `${namespace} ${alike}`;
+    return this.turns.take(namespace, async () => {
+      for (const [old, { until }] of this.recent) if (until < Date.now()) this.recent.delete(old);
+      const remembered = this.recent.get(key)?.host;
+      const host = remembered ?? (await this.find(namespace, alike));
+      if (host && !remembered) this.recent.set(key, { host, until: Date.now() + REMEMBER_MS });
+      if (host) return host.metadata.uid === investigation.metadata.uid ? undefined : host;
+      await this.client.patch(INVESTIGATION, investigation, { metadata: { labels: { [TOP]: topLabel(top) } } });
+      return undefined;
+    });
+  }
+
+  /** Lists the alert in the host, then deletes its own Investigation. Gives the names of those that are gone. */
+  join(host: Investigation, latest: () => Investigation): Promise<Set<string>> {
+    return this.joins.add(host.metadata.uid ?? '', { host, latest });
+  }
+
+  private takesAlerts(host: Investigation): boolean {
+    const { spec, metadata } = host;
+    // A restored incident tells no one, so an alert that joined it would go unheard.
+    return isOpen(host, this.coolDown()) && !metadata.annotations?.[QUIET] && (spec.joined?.length ?? 0) < MAX_JOINED;
+  }
+
+  private async find(namespace: string, alike: string): Promise<Investigation | undefined> {
+    const query = { labelSelector: `${TRIGGER_LABEL}=alert,${alike}` };
+    const hosts = await this.client.list<Investigation>(INVESTIGATION, namespace, { query });
+    return hosts.sort((a, b) => madeAt(b.metadata) - madeAt(a.metadata)).find((host) => this.takesAlerts(host));
+  }
+
+  private async admit(guests: Guest[]): Promise<Set<string>> {
+    const [first] = guests;
+    if (!first) return new Set();
+    let admitted = guests.map((guest) => guest.latest());
+    const listed = await amend(this.client, first.host, (host) => {
+      if (host.metadata.uid !== first.host.metadata.uid || !this.takesAlerts(host)) return undefined;
+      admitted = admitted.slice(0, MAX_JOINED - (host.spec.joined?.length ?? 0));
+      const alerts = alertsAfter(host.spec, admitted.flatMap(entriesOf));
+      return { alerts, annotations: { [HEARD_AT]: new Date().toISOString() } };
+    });
+    if (!listed) this.recent.clear();
+    // One that has changed, as when its alert resolved meanwhile, stays and joins again.
+    const deleted = listed
+      ? await Promise.all(admitted.map(({ metadata }) => deleteUnchanged(this.client, metadata)))
+      : [];
+    await sleep(GATHER_MS);
+    return new Set(admitted.filter((_, place) => deleted[place]).map(({ metadata }) => metadata.name));
+  }
+}

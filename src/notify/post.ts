@@ -1,0 +1,48 @@
+export const TIMEOUT_MS = 10_000;
+const DEFAULT_WAIT_MS = 30_000;
+const LONGEST_WAIT_MS = 3_600_000;
+/** The same request would be refused again. A wrong credential or address is worth retrying: someone may mend it. */
+const FINAL = [400, 410, 413, 422];
+
+/** Its message goes in the status, which tenants read, so it holds neither the address nor the sink's own text. */
+export class Undelivered extends Error {
+  constructor(
+    message: string,
+    readonly advice: { final?: boolean; waitMs?: number } = {},
+  ) {
+    super(message);
+  }
+}
+
+export function rateLimited(waitMs: number): Undelivered {
+  const wait = waitMs > 0 ? Math.min(waitMs, LONGEST_WAIT_MS) : DEFAULT_WAIT_MS;
+  return new Undelivered('The sink asked for a pause.', { waitMs: wait });
+}
+
+/** Retry-After is seconds or a date. PagerDuty sends ratelimit-reset, in seconds. */
+function askedWaitMs(headers: Headers): number {
+  const asked = headers.get('retry-after') ?? headers.get('ratelimit-reset') ?? '';
+  return Number(asked) * 1000 || Date.parse(asked) - Date.now();
+}
+
+export async function post(
+  url: string,
+  headers: Record<string, string>,
+  body: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const response = await fetch(url, {
+    method: 'POST',
+    headers,
+    body,
+    // A redirect would carry the credential to an address that no one configured.
+    redirect: 'manual',
+    signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
+  });
+  await response.body?.cancel();
+  const { ok, status } = response;
+  if (status === 429 || (status === 503 && response.headers.has('retry-after'))) {
+    throw rateLimited(askedWaitMs(response.headers));
+  }
+  if (!ok) throw new Undelivered(`The sink answered ${status}.`, { final: FINAL.includes(status) });
+}

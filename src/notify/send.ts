@@ -1,0 +1,39 @@
+import type { ConfigSpec } from '../api/config.ts';
+import type { Delivery } from '../api/delivery.ts';
+import type { Investigation } from '../api/investigation.ts';
+import { hashOf } from '../intake/marks.ts';
+import { postEvent } from './cloud-event.ts';
+import { noticeOf } from './notice.ts';
+import { addNote } from './pagerduty.ts';
+import { Undelivered } from './post.ts';
+import { type Destination, typeOf } from './routing.ts';
+
+export interface Sending extends Destination {
+  investigation: Investigation;
+  config: ConfigSpec;
+  revision: string;
+  last?: Delivery;
+  secret(name: string): Promise<Record<string, string>>;
+  signal: AbortSignal;
+}
+
+/** One attempt. Gives a receipt if the message can be updated later. */
+export async function send(sending: Sending): Promise<string | undefined> {
+  const { sink, to = '', investigation, config, revision, last, signal } = sending;
+  const { slack, pagerduty, webhook } = sink;
+  const { secret = '' } = slack ?? pagerduty ?? webhook ?? {};
+  const { token } = await sending.secret(secret).catch((): Record<string, string> => ({}));
+  if (!token) throw new Undelivered(`Cannot read key token of the operator's Secret ${secret}.`);
+  const notice = noticeOf(investigation, config);
+  if (slack) return (await import('./slack.ts')).sendToSlack(slack, token, notice, last?.receipt);
+  if (pagerduty) await addNote(pagerduty, token, to, notice, signal);
+  if (webhook) {
+    const { metadata, spec, status } = investigation;
+    const type = typeOf(revision, last?.delivered);
+    // A state can come back, as when an alert flaps, and must not then be taken for a repeat.
+    const occasion = { concluded: '', rechecked: status?.recovery?.checkedAt, refired: spec.alert?.firings }[type];
+    const id = `${metadata.uid}-${hashOf(type === 'concluded' ? revision.split('.')[0] : revision, occasion)}`;
+    await postEvent(webhook, token, { investigation, notice, cluster: config.clusterName, type, id }, signal);
+  }
+  return undefined;
+}

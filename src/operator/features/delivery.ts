@@ -1,0 +1,155 @@
+import { Counter } from 'prom-client';
+import { durationMs } from '../../api/common.ts';
+import type { Delivery } from '../../api/delivery.ts';
+import type { Investigation } from '../../api/investigation.ts';
+import { coolDownMs, hasClusterWideTop, isOpen, TOP } from '../../intake/marks.ts';
+import { madeAt } from '../../intake/rows.ts';
+import { Turns } from '../../intake/turns.ts';
+import { backoffMs } from '../../kube/backoff.ts';
+import { ignoring } from '../../kube/error.ts';
+import { INVESTIGATION } from '../../kube/inquest-kinds.ts';
+import { Undelivered } from '../../notify/post.ts';
+import { type Destination, destinationsOf, heldUntil, revisionOf } from '../../notify/routing.ts';
+import { send } from '../../notify/send.ts';
+import type { OperatorContext } from '../context.ts';
+import type { Feature, Work } from '../feature.ts';
+
+const MAX_FAILURES = 40;
+const MAX_BACKOFF_MS = durationMs('5m');
+/** Slack allows about one message a second in a channel. */
+const SLACK_PACE_MS = 1000;
+/** A sink that is added later is not told of the past. */
+const STALE_MS = durationMs('1d');
+const NEVER = Number.POSITIVE_INFINITY;
+
+type Outcome = Pick<Delivery, 'state'> & Partial<Delivery>;
+
+function isFor({ sink, to }: Destination): (delivery: Delivery) => boolean {
+  return (delivery) => delivery.sink === sink.name && delivery.to === to;
+}
+
+/** Two sinks with one Slack channel are one audience. */
+function audienceOf({ sink, to }: Destination): string {
+  return sink.slack ? `slack ${to}` : `sink ${sink.name}`;
+}
+
+/** Tells the sinks. All that it must remember is in status.deliveries, so a restart repeats one attempt at most. */
+export class Deliveries implements Feature {
+  readonly name = 'delivery';
+  readonly statusFields: Feature['statusFields'] = ['deliveries'];
+  private readonly turns = new Turns();
+  private readonly pausedUntil = new Map<string, number>();
+  private readonly attempts: Counter;
+
+  constructor(private readonly context: OperatorContext) {
+    this.attempts = new Counter({
+      name: 'inquest_deliveries_total',
+      help: 'Attempts to tell a sink, by the state that they led to.',
+      labelNames: ['sink', 'state'],
+      registers: [context.metrics.registry],
+    });
+  }
+
+  async afterRun(work: Work): Promise<{ requeueAfterMs: number } | undefined> {
+    const { investigation, config } = work;
+    const destinations = destinationsOf(investigation, config.delivery?.sinks ?? []);
+    // In turns by audience, so that its pace holds and two namespaces cannot both be first with one node.
+    const times = await Promise.all(
+      destinations.map((one) => this.turns.take(audienceOf(one), () => this.serve(work, investigation, one))),
+    );
+    const next = Math.min(...times);
+    return next === NEVER ? undefined : { requeueAfterMs: next - Date.now() };
+  }
+
+  /** Gives the time at which there is more to do. */
+  private async serve(work: Work, investigation: Investigation, destination: Destination): Promise<number> {
+    const last = investigation.status?.deliveries?.find(isFor(destination));
+    const revision = revisionOf(investigation, destination.sink);
+    if (last?.state === 'Shared' || (last?.state === 'Failed' && last.revision === revision)) return NEVER;
+    if (last?.delivered === revision) {
+      // The news that it was retrying no longer holds.
+      if (last.state !== 'Delivered') await this.record(work, destination, last, { state: 'Delivered', revision });
+      return NEVER;
+    }
+    const { metadata, spec } = investigation;
+    if (!last && !spec.rerun && Date.now() - madeAt(metadata) > STALE_MS) return NEVER;
+    const held = last ? heldUntil(investigation, revision, last, coolDownMs(work.config.intake)) : 0;
+    const due = Math.max(held, Date.parse(last?.nextAttemptAt ?? '') || 0);
+    if (due > Date.now()) return due;
+
+    const outcome = await this.attempt(work, investigation, destination, revision, last);
+    await this.record(work, destination, last, { ...outcome, revision });
+    return outcome.nextAttemptAt ? Date.parse(outcome.nextAttemptAt) : NEVER;
+  }
+
+  private async attempt(
+    { config, signal }: Work,
+    investigation: Investigation,
+    destination: Destination,
+    revision: string,
+    last: Delivery | undefined,
+  ): Promise<Outcome> {
+    if (!last?.delivered && (await this.toldByAnother(investigation, destination))) return { state: 'Shared' };
+    const { sink } = destination;
+    const audience = audienceOf(destination);
+    const retry = (at: number, message: string, failures = last?.failures): Outcome => {
+      return { state: 'Retrying', nextAttemptAt: new Date(at).toISOString(), message, failures };
+    };
+    const paused = this.pausedUntil.get(audience) ?? 0;
+    if (paused > Date.now()) return retry(paused, last?.message ?? 'It waits for its turn at the sink.');
+
+    const { secret, log } = this.context;
+    const started = Date.now();
+    const outcome = await send({ ...destination, investigation, config, revision, last, secret, signal }).then(
+      (receipt): Outcome => {
+        if (sink.slack) this.pausedUntil.set(audience, Date.now() + SLACK_PACE_MS);
+        return { state: 'Delivered', delivered: revision, receipt };
+      },
+      (err: unknown): Outcome => {
+        signal.throwIfAborted();
+        const { namespace, name } = investigation.metadata;
+        log.warn({ err, namespace, name, sink: sink.name }, 'delivery failed');
+        const { message, advice } =
+          err instanceof Undelivered ? err : new Undelivered('The sink could not be reached.');
+        // A sink that hangs gets a rest, or each Investigation in turn would hold a worker for the whole timeout.
+        this.pausedUntil.set(audience, Date.now() + (advice.waitMs ?? 3 * (Date.now() - started)));
+        const failures = (last?.state === 'Retrying' ? (last.failures ?? 0) : 0) + 1;
+        if (advice.final || failures >= MAX_FAILURES) return { state: 'Failed', message, failures };
+        return retry(Date.now() + (advice.waitMs ?? backoffMs(failures + 3, MAX_BACKOFF_MS)), message, failures);
+      },
+    );
+    this.attempts.inc({ sink: sink.name, state: outcome.state });
+    return outcome;
+  }
+
+  /** One dead node is one message to a channel, however many namespaces have pods on it. */
+  private async toldByAnother({ metadata }: Investigation, { sink, to }: Destination): Promise<boolean> {
+    if (sink.pagerduty || !hasClusterWideTop(metadata)) return false;
+    const { client, settings, config } = this.context;
+    const query = { labelSelector: `${TOP}=${metadata.labels?.[TOP]}` };
+    const lists = settings.scopes.map((scope) =>
+      client.list<Investigation>(INVESTIGATION, scope, { query }).catch(ignoring(403)),
+    );
+    const told = (one: Delivery): boolean => Boolean(one.delivered) && (to ? one.to === to : one.sink === sink.name);
+    return (await Promise.all(lists))
+      .flatMap((list) => list ?? [])
+      .filter((other) => other.metadata.namespace !== metadata.namespace)
+      .some((other) => isOpen(other, coolDownMs(config().intake)) && other.status?.deliveries?.some(told));
+  }
+
+  private record(
+    work: Work,
+    destination: Destination,
+    last: Delivery | undefined,
+    outcome: Outcome & Pick<Delivery, 'revision'>,
+  ): Promise<void> {
+    const { sink, to } = destination;
+    const kept = { delivered: last?.delivered, receipt: last?.receipt };
+    const delivery = { sink: sink.name, to, at: new Date().toISOString(), ...kept, ...outcome };
+    const others = ({ status }: Investigation): Delivery[] =>
+      status?.deliveries?.filter((one) => !isFor(destination)(one)) ?? [];
+    return this.turns.take(`status ${work.investigation.metadata.uid}`, () =>
+      work.updateStatus((current) => ({ deliveries: [...others(current), delivery] })),
+    );
+  }
+}
