@@ -19,7 +19,7 @@ export async function investigateHere(
   const metadata = { name: 'analysis', namespace: source.namespace, generation: 1 };
   const { investigation, journal } = await investigate(
     { apiVersion: API_VERSION, kind: 'Investigation', metadata, spec },
-    { source, telemetry, ...(replay && { gather: replay.gather }), ...classifyingFixes(), ...ports },
+    { source, telemetry, gather: replay?.gather, ...classifyingFixes(), ...ports },
     new AbortController().signal,
   );
   // The journal's copy of the spec is redacted.
