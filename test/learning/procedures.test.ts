@@ -46,10 +46,11 @@ test("a workload's name may be an ordinary word of the message", async () => {
 
 test('it changes the answer to no recorded incident', async () => {
   const procedure = await learned('billing');
+  const gist = ({ outcome, confidence, rootCause }) => [outcome, confidence, rootCause?.object, rootCause?.category];
   const folder = 'test/fixtures/incidents';
   for (const name of readdirSync(folder).filter((file) => file !== 'answers.json')) {
     const [before, after] = [await unattended(`${folder}/${name}`), await unattended(`${folder}/${name}`, procedure)];
-    expect([after.outcome, after.rootCause], name).toEqual([before.outcome, before.rootCause]);
+    expect(gist(after), name).toEqual(gist(before));
   }
 });
 

@@ -78,7 +78,10 @@ export function mostAlike(entries: Iterable<Entry>, query: Query, except?: strin
     const score = scoreOf(entry);
     if (score >= MIN_SCORE) alike.push({ entry, score });
   }
-  const mistakes = new Set(alike.flatMap(({ entry }) => entry.mistaken ?? []));
+  const corrected = new Map<string | undefined, string>();
+  for (const { mistaken, at } of alike.map(({ entry }) => entry)) {
+    if (mistaken && at >= (corrected.get(mistaken) ?? '')) corrected.set(mistaken, at);
+  }
   const unvouched = ({ standing }: Entry): number => Number(standing === 'Diagnosed');
   const vouchedFor = new Set(alike.filter(({ entry }) => !unvouched(entry)).map(({ entry }) => entry.story));
   const best = new Map<string, Match>();
@@ -86,7 +89,10 @@ export function mostAlike(entries: Iterable<Entry>, query: Query, except?: strin
     (a, b) => b.score - a.score || unvouched(a.entry) - unvouched(b.entry) || (a.entry.at < b.entry.at ? 1 : -1),
   );
   for (const { entry, score } of alike) {
-    const superseded = unvouched(entry) && (mistakes.has(entry.category ?? '') || vouchedFor.has(entry.story));
+    // What was confirmed before the correction is in doubt too.
+    const doubted =
+      entry.standing !== 'Corrected' && (unvouched(entry) || entry.at <= (corrected.get(entry.category) ?? ''));
+    const superseded = (doubted && corrected.has(entry.category)) || (unvouched(entry) && vouchedFor.has(entry.story));
     if (superseded || entry.name === except || best.has(entry.story)) continue;
     best.set(entry.story, { name: entry.name, score: Math.round(score * 100) / 100 });
     if (best.size === MAX_SIMILAR) break;

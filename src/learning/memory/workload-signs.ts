@@ -21,7 +21,8 @@ function containerSigns(container: ContainerFacts, said: Said): string[] {
     return reason === 'PodInitializing' ? [] : said('waiting', fullest).slice(-3);
   }
   if (crashing && exitReasons.includes('OOMKilled')) return ['container killed for memory'];
-  if (crashing && message) return ['container cannot start', ...said('exit', message).slice(-2)];
+  const neverRan = exitReasons.some((exit) => exit === 'StartError' || exit === 'ContainerCannotRun');
+  if (crashing && neverRan) return ['container cannot start', ...said('exit', message).slice(-2)];
   const killed = events.some((event) => event.reason === 'Killing' && event.message.includes('probe'));
   if (crashing && !killed) return ['container crashes', ...said('log', errors[0]?.template ?? `exit ${exitCode}`)];
   if (!crashing && container.ready) return [];
