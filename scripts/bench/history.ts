@@ -17,7 +17,7 @@ async function etcd<Answer>(cluster: Cluster, path: string, body: object): Promi
 }
 
 /** Copies a finished Investigation and its Transcripts straight into etcd. */
-async function multiply({ cluster, client }: Throwaway, sample: Investigation, copies: number): Promise<void> {
+export async function multiply({ cluster, client }: Throwaway, sample: Investigation, copies: number): Promise<void> {
   const { namespace, name, uid = '' } = sample.metadata;
   const originals = [
     { ...sample, metadata: { ...sample.metadata, labels: {} } },

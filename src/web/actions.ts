@@ -8,6 +8,7 @@ import { requestRecheck } from '../intake/recheck.ts';
 import { changeSpec } from '../investigation/change-spec.ts';
 import { readJournal } from '../investigation/transcript.ts';
 import { handBack, takeOver } from '../learning/autopilot/control.ts';
+import { parseCall } from '../learning/call-text.ts';
 import { approveProposal } from '../learning/proposals/approve.ts';
 import { requestProposal } from '../learning/proposals/requests.ts';
 import { addMessage, addMove, giveFeedback, type Tenant } from '../learning/requests.ts';
@@ -33,12 +34,16 @@ function action<Input, Result>(input: z.ZodType<Input>, run: Action<Input, Resul
 
 const nothing = z.object({});
 const switches = investigationSpecSchema.pick({ stop: true, archived: true });
+// The page sends calls as people type them, one a line.
+const typedMove = moveSchema.extend({ calls: z.string().optional() });
 const proposal = z.object({ type: proposalTypeSchema, feedback: z.string().optional() });
 
 /** What the page can do to an Investigation, with the functions that the command line calls. */
 const ACTIONS = {
   message: action(messageSchema.pick({ text: true }), (subject, message) => addMessage(subject, subject.name, message)),
-  move: action(moveSchema, (subject, move) => addMove(subject, subject.name, move)),
+  move: action(typedMove, (subject, { calls, ...move }) =>
+    addMove(subject, subject.name, { ...move, calls: calls?.match(/\S.*/g)?.map(parseCall) }),
+  ),
   feedback: action(feedbackSchema, (subject, feedback) => giveFeedback(subject, subject.name, feedback)),
   set: action(switches, ({ client, current }, fields) => changeSpec(client, current, () => fields)),
   rerun: action(nothing, ({ client, current }) =>

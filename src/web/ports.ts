@@ -22,7 +22,7 @@ export interface WebPorts {
   /** The file that was named on the command line. */
   file?: Case;
   client(context: string): KubeClient;
-  preflight(context: string, namespace: string): AsyncIterable<Check>;
+  preflight(context: string, namespace: string, askModel: boolean): AsyncIterable<Check>;
   /** With no context, the built-in playbooks. */
   library(context?: string, namespace?: string): Promise<PlaybookLibrary>;
 }

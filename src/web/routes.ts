@@ -57,9 +57,10 @@ export function apiRoutes(ports: WebPorts): Hono {
       c.json((await ports.library(c.req.query('context'), c.req.query('namespace'))).entries),
     )
     .post('/preflight', async (c) => {
+      const { askModel } = z.object({ askModel: z.boolean() }).parse(await c.req.json());
       const checks = [];
-      for await (const check of ports.preflight(needed(c, 'context'), namespace(c))) checks.push(check);
-      return c.json(checks);
+      for await (const check of ports.preflight(needed(c, 'context'), namespace(c), askModel)) checks.push(check);
+      return c.json(checks.filter(({ name }) => askModel || name !== 'Model'));
     })
     .get('/investigations', (c) => eventStream(c, (feed) => followRows(client(c), c.req.query('namespace'), feed)))
     .post('/investigations', async (c) => c.json(rowOf(await create(client(c), namespace(c), await c.req.json()))))

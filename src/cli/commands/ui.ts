@@ -61,7 +61,8 @@ function clusterPorts(flags: Flags): Omit<WebPorts, 'page'> {
   return {
     session: { cluster: { context: current, contexts, namespace: flags.namespace ?? usual } },
     client,
-    preflight: (context, namespace) => doctorChecks({ client: client(context), namespace }, { timeout: '10s' }),
+    preflight: (context, namespace, askModel) =>
+      doctorChecks({ client: client(context), namespace }, { askModel, timeout: askModel ? '2m' : '10s' }),
     library: (context, namespace = flags.operatorNamespace) =>
       installedLibrary({ ...flags, context, namespace, builtIn: !context }),
   };

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Session } from '../ports.ts';
 import type { CaseView } from '../view/case.ts';
 import { apiPath, request, useLoaded } from './api.ts';
@@ -14,7 +14,7 @@ import { PlaybooksPage } from './playbooks/playbooks-page.tsx';
 import { hrefOf, type Route, type Scope, useRoute } from './route.ts';
 
 function useDrop(onFile: (file: File) => void): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const take = (event: DragEvent): void => {
       if (!event.dataTransfer?.types.includes('Files')) return;
       event.preventDefault();

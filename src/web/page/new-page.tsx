@@ -49,7 +49,8 @@ export function NewPage({ scope: initial, contexts }: { scope: Scope; contexts: 
     });
     location.hash = hrefOf('investigation', scope, name);
   };
-  const check = async (): Promise<void> => setChecks(await request(apiPath('preflight', scope), {}));
+  const check = (askModel: boolean) => async (): Promise<void> =>
+    setChecks(await request(apiPath('preflight', scope), { askModel }));
   return (
     <div class="sheet">
       <h1>New investigation</h1>
@@ -105,9 +106,14 @@ export function NewPage({ scope: initial, contexts }: { scope: Scope; contexts: 
           <button type="submit" class="primary" disabled={starting.busy}>
             Investigate
           </button>
-          <TaskButton task={checking} work={check}>
+          <TaskButton task={checking} work={check(false)}>
             {checking.busy ? 'Checking…' : 'Preflight check'}
           </TaskButton>
+          {checks && (
+            <TaskButton task={checking} work={check(true)}>
+              Try the model too (costs a few requests)
+            </TaskButton>
+          )}
         </div>
       </TaskForm>
       {checks && <Checks checks={checks} />}

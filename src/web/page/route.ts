@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 
 /** A cluster and a namespace in it. With no namespace, all of them. */
 export interface Scope {
@@ -25,7 +25,7 @@ export function hrefOf(view: string, scope: Scope & { repository?: string }, nam
 
 export function useRoute(): Route {
   const [hash, setHash] = useState(location.hash);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const follow = (): void => setHash(location.hash);
     addEventListener('hashchange', follow);
     return (): void => removeEventListener('hashchange', follow);

@@ -1,5 +1,5 @@
-import type { Message } from '../../api/conversation.ts';
-import { entriesOf, type Journal, type JournalEntry, type ToolResult } from '../../api/journal.ts';
+import type { InvestigationSpec } from '../../api/investigation.ts';
+import { type EntryOf, entriesOf, type Journal, type JournalEntry, type ToolResult } from '../../api/journal.ts';
 import { isMap } from '../../evidence/bundle-documents.ts';
 import { traceOf } from '../../report/trace.ts';
 
@@ -25,7 +25,7 @@ export interface Run {
   acts: Act[];
 }
 
-function actorOf(entry: JournalEntry, messages: Message[]): Actor {
+function actorOf(entry: JournalEntry, { messages = [] }: InvestigationSpec): Actor {
   if (entry.kind === 'message') return messages[entry.number - 1]?.author === 'Autopilot' ? 'autopilot' : 'person';
   if (entry.kind === 'reply') return 'agent';
   if (entry.kind === 'conclusion' && entry.by !== 'playbooks') return entry.by;
@@ -41,9 +41,17 @@ function argumentsOf(written: string): Act['args'] {
   }
 }
 
-function actsOf(entry: JournalEntry, opening: JournalEntry, results: ToolResult[], messages: Message[]): Act[] {
+/** Of what features keep in the journal, a guided move and a fix are things done. The rest is bookkeeping. */
+function featureActs({ at, status = {} }: EntryOf<'feature'>, { moves }: InvestigationSpec): Act[] {
+  const move = status.guided && moves?.[status.guided.handled - 1];
+  if (move) return [{ at, actor: 'person', text: [move.action, move.text].filter(Boolean).join(': ') }];
+  return status.fix ? [{ at, actor: 'code', text: `fix (${status.fix.class}): ${status.fix.description}` }] : [];
+}
+
+function actsOf(entry: JournalEntry, opening: JournalEntry, results: ToolResult[], spec: InvestigationSpec): Act[] {
   const { at } = entry;
   if (entry.kind === 'request' || entry.kind === 'results') return [];
+  if (entry.kind === 'feature') return featureActs(entry, spec);
   if (entry.kind === 'records') {
     return entry.records
       .filter(({ id }) => !results.some(({ record }) => record === id))
@@ -68,18 +76,16 @@ function actsOf(entry: JournalEntry, opening: JournalEntry, results: ToolResult[
   }
   // The rest is worded as `inquest trace` words it.
   return (traceOf([opening, entry])[0]?.children ?? []).map(({ text, children }) => {
-    return { at, actor: actorOf(entry, messages), text, details: children?.map((child) => child.text) };
+    return { at, actor: actorOf(entry, spec), text, details: children?.map((child) => child.text) };
   });
 }
 
-export function activityOf(journal: Journal, messages: Message[] = []): Run[] {
+export function activityOf(journal: Journal, spec: InvestigationSpec): Run[] {
   const results = entriesOf(journal, 'results').flatMap((entry) => entry.results);
   const starts = entriesOf(journal, 'input').map((opening) => ({ opening, index: journal.indexOf(opening) }));
   return starts.map(({ opening, index }, run) => ({
     type: opening.input.type,
     at: opening.at,
-    acts: journal
-      .slice(index + 1, starts[run + 1]?.index)
-      .flatMap((entry) => actsOf(entry, opening, results, messages)),
+    acts: journal.slice(index + 1, starts[run + 1]?.index).flatMap((entry) => actsOf(entry, opening, results, spec)),
   }));
 }

@@ -3,6 +3,7 @@ import type { Investigation } from '../../api/investigation.ts';
 import { entriesOf, lastOf } from '../../api/journal.ts';
 import type { Walk } from '../../api/playbook.ts';
 import type { Snapshot } from '../../digest/snapshot.ts';
+import { callText } from '../../learning/call-text.ts';
 import { type Proposal, proposalsOf } from '../../learning/proposals/drafts.ts';
 import { type Case, originText } from '../../learning/team/export-file.ts';
 import { type Support, supportOf } from '../../report/claim.ts';
@@ -23,17 +24,20 @@ export interface CaseView {
   walks: Walk[];
   runs: Run[];
   proposals: Proposal[];
+  /** The calls of each guided block, by its id, as people type them. */
+  calls: Record<string, string[]>;
   /** Where an export came from. */
   origin?: string;
 }
 
 export function caseView({ investigation, journal, origin }: Case): CaseView {
-  const { findings = [], replies = [] } = investigation.status ?? {};
+  const { findings = [], replies = [], guided } = investigation.status ?? {};
   const records = new Map(
     entriesOf(journal, 'records').flatMap((entry) => entry.records.map((record) => [record.id, record] as const)),
   );
   const citations = [...findings, ...replies].flatMap(({ evidence }) => evidence);
   const snapshot = lastOf(journal, 'snapshot')?.snapshot as Snapshot | undefined;
+  const blocks = [guided?.proposal, ...(guided?.steps ?? []).map(({ block }) => block)].flatMap((one) => one ?? []);
   return {
     investigation,
     row: rowOf(investigation),
@@ -42,8 +46,9 @@ export function caseView({ investigation, journal, origin }: Case): CaseView {
     timeline: timelineOf(investigation, snapshot),
     plots: plotsOf(citations, snapshot),
     walks: lastOf(journal, 'walks')?.walks ?? [],
-    runs: activityOf(journal, investigation.spec.messages),
+    runs: activityOf(journal, investigation.spec),
     proposals: proposalsOf(investigation, journal),
+    calls: Object.fromEntries(blocks.map(({ id, calls }) => [id, calls.map(callText)])),
     origin: origin && originText(origin),
   };
 }

@@ -22,7 +22,9 @@ function warnings({ spec, status }: Investigation, snapshot: Snapshot): Moment[]
   const digest = buildDigest(snapshot, questionOf(spec));
   const refs = new Set(status?.findings?.map(({ object }) => refText(object)));
   const moments = [...refs].flatMap((ref) => {
-    const events = (graphOf(digest).subjects.get(ref)?.events ?? [])
+    const pods = digest.facts.workloads.find((workload) => workload.ref === ref)?.pods ?? [];
+    const events = [graphOf(digest).subjects.get(ref), ...pods]
+      .flatMap((subject) => subject?.events ?? [])
       .filter(({ warning }) => warning)
       .sort((a, b) => b.first - a.first);
     return [...new Map(events.map((event) => [event.reason, event])).values()].map(

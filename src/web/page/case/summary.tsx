@@ -57,13 +57,13 @@ function Answer({ rootCause, outcome = 'Diagnosed', impact, checked }: Investiga
   );
 }
 
-export function Summary({ status, spec }: Shown): VNode | null {
+export function Summary({ status }: Shown): VNode | null {
   const [editing, setEditing] = useState(false);
   const { rootCause, review, summary, outcome, phase } = status;
   const progress = status.conditions?.find(({ type }) => type === 'Complete')?.message;
   const model = status.conditions?.find(({ type }) => type === 'ModelAvailable');
   if (!outcome && phase === 'Failed') return <Problem text={progress} />;
-  if (!outcome && spec.mode === 'Guided' && status.guided) return null;
+  if (!outcome && (status.guided || status.question)) return null;
   if (!outcome) {
     const waiting = 'No operator has taken it up yet. If that lasts, run the preflight check of a new investigation.';
     return <p class="notice">{printable(progress ?? waiting)}</p>;
@@ -71,6 +71,7 @@ export function Summary({ status, spec }: Shown): VNode | null {
   return (
     <section class={`card summary ${outcome}`} aria-label="Summary">
       {phase === 'Failed' && <Problem text={progress} />}
+      {status.question && <p class="notice wait">It waits for you: {printable(status.question)}</p>}
       <div class="title">
         <h2>
           {rootCause ? 'Root cause' : outcome} {rootCause && <Ref object={rootCause.object} />}

@@ -60,8 +60,7 @@ export function TaskButton({ task, work, primary, children }: ButtonProps): VNod
 
 interface FormProps {
   task: Task;
-  /** `choice` is the value of the button that sent it. */
-  work(field: (name: string) => string | undefined, choice?: string): Promise<unknown>;
+  work(field: (name: string) => string | undefined): Promise<unknown>;
   children: ComponentChildren;
 }
 
@@ -79,7 +78,7 @@ export function TaskForm({ task, work, children }: FormProps): VNode {
         const fields = new FormData(form);
         const field = (name: string): string | undefined => fields.get(name)?.toString().trim() || undefined;
         task.run(async () => {
-          await work(field, (event.submitter as HTMLButtonElement | null)?.value);
+          await work(field);
           form.reset();
         });
       }}

@@ -62,7 +62,9 @@ export function PlaybookGraph({ spec, path }: { spec: PlaybookSpec; path?: strin
           {id.replace(/\/$/, '')}
           {folded && ' ⋯'}
         </b>
-        <small>{step ? (step.conclude?.category ?? step.description) : 'another playbook'}</small>
+        <small>
+          {step ? ((step.next && step.description) ?? step.conclude?.category ?? step.description) : 'another playbook'}
+        </small>
       </button>
     );
   };
