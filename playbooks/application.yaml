@@ -24,17 +24,18 @@ spec:
     noProgram: '^\S*sh: .*not found|exec format error|exec \S+: no such file'
     # Trouble with something else. The playbook failing-call tells these apart where the address is known.
     network: '(?i)connection (refused|reset|timed out|closed|error)|ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|no such host|timed? ?out|deadline|unreachable|unavailable|no route to|(unable|failed|could not|cannot|can.t) ?(to )?(connect|resolve|translate)|UnknownHost|name resolution|service not known|bad address|host not found|context canceled|bad gateway|(no live|no healthy|to|from) upstream|socket hang up|HTTP\W*(Error )?5\d\d'
-    refusal: '(?i)authentication (failed|required)|WRONGPASS|NOAUTH|invalid (username-)?password|access denied for user|too many (clients|connections)|connection slots|max number of clients|OOM command not allowed|MISCONF|read.only (transaction|replica)|READONLY|x509|certificate|HTTP\W*(Error )?4(01|03|29)'
+    refusal: '(?i)authentication (failed|required)|WRONGPASS|NOAUTH|invalid (username-)?password|access denied for user|too many (clients|connections)|connection slots|max number of clients|OOM command not allowed|MISCONF|NOREPLICAS|CLUSTERDOWN|MASTERDOWN|read.only (transaction|replica)|READONLY|x509|certificate|HTTP\W*(Error )?4(01|03|29)'
+    telemetry: '(?i)\b(traces?|spans|metrics|telemetry|otlp)\b.*\b(export|upload|flush)|\bexport\w* (\w+ )?(traces?|spans|metrics)|statsd|profiler'
     failedRequest: '(?i)(status\w*|code)\W{1,3}5\d\d\b|" 5\d\d |\b5\d\d (internal|bad gateway|service unav|gateway)'
   let:
-    said: subject.errors
+    said: "subject.crashing ? subject.errors : subject.errors.without(signatures.telemetry)"
     # Of a running program only what it calls an error counts. An access log says that requests fail, never why.
     words: >-
       subject.crashing ? said : said.filter(e, e.level in ['error', 'fatal'] && (e.trace ||
       !e.message.matches(signatures.failedRequest) || e.message.matches('(?i)exception|error\\W+\\w+ \\w+')))
     top: words[0]
     failedRequests: said.matching(signatures.failedRequest)
-    probeKill: subject.crashing && any(subject.events.filter(e, e.reason == 'Killing').matching('failed \\w+ probe'))
+    probeKill: subject.crashing && subject.probes.exists(p, p.killed)
     fails: >-
       subject.crashing ? (workload.kind in ['Job', 'CronJob'] ? 'fails' : 'crashes') + ' with exit code ' +
       string(subject.exitCode) : subject.ready ? 'is Ready, but logs' : 'is not ready, and logs'
@@ -207,7 +208,8 @@ spec:
         statement: "${who} ${fails}: ${top}${was}"
         plain: ${workload.name} fails, because a connection is rejected.
         since: since
-        blames: "top.message.matches('(?i)many|slots|max number|read.?only|OOM|MISCONF') ? workload.callees : []"
+        blames: >-
+          top.message.matches('(?i)many|slots|max number|read.?only|OOM|MISCONF|REPLICAS|DOWN') ? workload.callees : []
         cite: [top, exit, changed]
         nextSteps: *undo
         fix: *rollback

@@ -19,10 +19,15 @@ spec:
     expired: '(?i)certificate (has )?expired|CERT_HAS_EXPIRED|CertificateExpired'
     tls: '(?i)x509|certificate|PKIX|WRONG_VERSION_NUMBER|wrong version number|HTTP response to HTTPS client|(TLS|SSL) ?handshake|TLS_error|does not support SSL'
     storeFull: 'OOM command not allowed|MISCONF|could not extend file|[Tt]able \S+ is full'
+    degraded: '(?i)NOREPLICAS|CLUSTERDOWN|MASTERDOWN|system is in recovery mode|NotEnoughReplicas'
+    telemetry: '(?i)\b(traces?|spans|metrics|telemetry|otlp)\b.*\b(export|upload|flush)|\bexport\w* (\w+ )?(traces?|spans|metrics)|statsd|profiler'
+    slow: '(?i)deadline exceeded|timed? ?out'
     noDatabase: '(?i)(database|role) \S+ does not exist|unknown database'
     noPage: '(?i)(HTTP|status\w*)\W{0,3}(Error )?404\b'
   let:
-    errors: subject.errors + subject.unplacedErrors.filter(e, e.level != 'warn' || workload.ready < workload.desired)
+    errors: >-
+      (subject.errors + subject.unplacedErrors.filter(e, e.level != 'warn' || workload.ready <
+      workload.desired)).filter(e, workload.ready < workload.desired || !e.message.matches(signatures.telemetry))
     unresolved: errors.matching(signatures.unresolved)
     failed: unresolved + errors.matching(signatures.unreachable)
     first: (failed + errors)[0]
@@ -48,13 +53,22 @@ spec:
           goto: changed-address
         - {goto: answer}
     answer:
-      description: The address is sound, so read how the call fails.
+      description: >-
+        The address is sound, so read how the call fails. If that tells nothing, ask what changed as it began.
+      let:
+        calleeSuspects: >-
+          subject.calleeChanges.without('restartedAt$').filter(c, first.since >= c.at && first.since - c.at < 300)
+        # Only a caller that fails alone points to itself.
+        ownSuspects: >-
+          any(subject.quietPeers) && !any(subject.failingPeers) ? ownChanges.filter(c, first.since >= c.at &&
+          first.since - c.at < 300) : []
       next:
         - {when: any(errors.matching(signatures.exhausted)), goto: exhausted}
         - {when: any(errors.matching(signatures.readOnly)), goto: read-only}
         - {when: any(errors.matching(signatures.credentials)), goto: credentials}
         - {when: any(errors.matching(signatures.tls)), goto: tls}
         - {when: any(errors.matching(signatures.storeFull)), goto: store-full}
+        - {when: any(errors.matching(signatures.degraded)), goto: degraded}
         - when: >-
             any(errors.matching(signatures.noDatabase)) || (any(subject.errors.matching(signatures.noPage)) &&
             any(ownChanges))
@@ -65,7 +79,55 @@ spec:
         - {when: "subject.scope == 'loopback'", goto: loopback}
         - {when: "any(unresolved) && subject.state == 'present'", goto: dns}
         - {when: "any(unresolved) && any(subject.errors)", goto: no-service}
+        - {when: any(calleeSuspects), goto: callee-changed}
+        - {when: any(ownSuspects) && any(failed), goto: caller-changed}
         - {goto: failing}
+    callee-changed:
+      conclude:
+        object: ${calleeSuspects[0].object}
+        category: FailsCallersSinceChange
+        proof: Inferred
+        statement: >-
+          ${callee} is Ready, but has been ${first.message.matches(signatures.slow) ? 'too slow for' : 'failing'}
+          ${workload} since this change: ${calleeSuspects}. The caller logs: ${ending(first)}
+        plain: ${workload.name} has been failing since ${subject.host}, which it depends on, was changed.
+        since: calleeSuspects[0].at
+        blames: subject.service
+        cite: [first, calleeSuspects]
+        nextSteps:
+          - description: Take that change back, and see whether the calls recover.
+    caller-changed:
+      conclude:
+        object: ${ownSuspects[0].object}
+        category: CallsFailSinceChange
+        proof: Inferred
+        statement: >-
+          The calls of ${workload} to ${subject.address} fail since a change on its own side (${ownSuspects}), while
+          ${subject.quietPeers} logs no error about it: ${ending(first)}
+        plain: ${workload.name} has been failing to use ${subject.host} since its own settings were changed.
+        since: ownSuspects[0].at
+        blames: subject.service
+        cite: [first, ownSuspects]
+        nextSteps:
+          - {description: Take that change back., command: "kubectl -n ${ns} edit ${ownSuspects[0].object}"}
+    degraded:
+      let:
+        error: errors.matching(signatures.degraded)[0]
+      next:
+        - {when: "subject.scope != 'local'", goto: refused-elsewhere}
+      conclude:
+        object: ${callee}
+        category: DependencyDegraded
+        proof: Inferred
+        statement: >-
+          ${callee} refuses the requests of ${workload}, as it lacks replicas or a primary: ${ending(error)}${clause('
+          The last change: ', subject.calleeChanges, '.')}
+        plain: ${workload.name} fails, because ${subject.host} is not in a state to take its requests.
+        since: error.since
+        blames: subject.service
+        cite: [error, subject.calleeChanges]
+        nextSteps:
+          - description: Restore its replicas, or lower the number that it demands.
     nothing:
       description: The errors only mention the address.
     denied:
@@ -101,8 +163,7 @@ spec:
         Settings often name services that are optional, so it takes an error, a change or a workload of that name.
       let:
         full: digest.quotas.filter(q, q.resources.exists(r, r.full && r.name in ['services', 'count/services']))
-        noticed: >-
-          any(failed) || (subject.setting != '' && (subject.namesake != '' || subject.errors.exists(e, e.ongoing)))
+        noticed: any(failed) || (subject.setting != '' && (subject.namesake != '' || errors.exists(e, e.ongoing)))
       next:
         - {when: "noticed && any(full) && (subject.namesake != '' || subject.similar == '')", goto: service-over-quota}
         - when: >-
@@ -175,6 +236,7 @@ spec:
       let:
         service: find(subject.service)[0]
       next:
+        - {when: "subject.setting == '' && !any(failed)", goto: nothing}
         - {when: "!any(errors) && !any(subject.changes) && !any(service.changes)", goto: unused-port}
         - when: "!any(subject.quietPeers) && !any(subject.changes) && any(service.changes)"
           goto: port-moved
@@ -474,3 +536,50 @@ spec:
         cite: [error, ownChanges]
         nextSteps: *correct
         fix: *undo
+---
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: past-outage
+spec:
+  description: Calls failed for a while within the lookback, and have recovered.
+  appliesTo:
+    kind: Call
+    when: any(subject.pastErrors) && !any(subject.errors) && subject.readyEndpoints > 0 && any(bursts)
+  let:
+    # Errors from the caller's first moments are start-up noise, and a few are the blip of any rollout.
+    bursts: >-
+      subject.pastErrors.filter(e, e.novel && e.count >= 5 && e.last - e.since >= 15 && e.last - e.since <= 15 *
+      e.count)
+    burst: bursts[0]
+    callees: find(subject.backends)
+    stops: >-
+      callees.map(w, w.events).flatten().filter(e, e.reason == 'ScalingReplicaSet' && e.last <= burst.last &&
+      burst.since - e.last < 120).matching('to 0')
+  entrypoint: why
+  steps:
+    why:
+      next:
+        - {when: "any(stops) && !subject.calleeChanges.exists(c, c.from + c.to != '')", goto: scaled}
+      conclude:
+        role: Symptom
+        object: ${workload}
+        category: PastCallFailures
+        statement: >-
+          This is over: calls from ${workload} to ${subject.address} failed ${burst.count} times from
+          ${time(burst.since)} to ${time(burst.last)}: ${ending(burst)}
+        since: burst.since
+        until: burst.last
+        cite: [burst]
+        openChecks: ["Nothing that is still on record says why ${subject.service} failed then."]
+    scaled:
+      conclude:
+        object: ${stops[0].object}
+        category: ScaledToZero
+        statement: >-
+          This is over: ${stops[0].object} was scaled to 0 replicas at ${time(stops[0].last)}, and calls from
+          ${workload} failed until ${time(burst.last)}. It has ready pods again.
+        plain: ${subject.host} was switched off for a while, and is running again.
+        since: stops[0].last
+        until: burst.last
+        cite: [stops, burst]

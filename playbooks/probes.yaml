@@ -20,10 +20,11 @@ spec:
     # Nearly every pod fails a probe while it starts. One counts once it has had the container killed, or has outlasted
     # its allowance.
     failing: >-
-      subject.probes.filter(p, any(p.failures) && (subject.crashing ? any(kills.matching('failed ' + p.kind)) : p.kind
-      == (subject.started ? 'readiness' : 'startup') && subject.runningFor >= p.allowance))
+      subject.probes.filter(p, subject.crashing ? p.killed : p.kind == (subject.started ? 'readiness' : 'startup') &&
+      subject.runningFor >= p.allowance && (any(p.failures) || subject.runningFor > 3600))
     probe: failing[0]
-    failure: probe.failures[0]
+    failure: >-
+      any(probe.failures) ? probe.failures[0] : {'message': 'its events have expired', 'first': subject.crashingSince}
     code: capture(failure, signatures.status).code
     effect: >-
       probe.kind == 'readiness' ? 'the pod gets no traffic' : subject.crashing ? 'the kubelet keeps killing the

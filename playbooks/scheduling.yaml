@@ -19,7 +19,7 @@ spec:
       subject.events.filter(e, e.reason == 'FailedScheduling').take(1) + subject.conditions.filter(c, c.type ==
       'PodScheduled' && c.status == 'False' && c.message != '')
     # What follows "preemption" repeats the counts for another question.
-    verdict: "any(verdicts) ? verdicts[0].message.split(' preemption:')[0] : ''"
+    verdict: "any(verdicts) ? verdicts[0].message.split(' preemption:')[0].split(' no new claims')[0] : ''"
     changed: workload.changes.filter(c, c.recent)
     was: "clause(' The last change: ', changed, '.')"
     spec: workload.podField

@@ -1,5 +1,6 @@
 import { type Address, addressesInLog, hostsWithPorts, isIp, type Place, placeOf } from './addresses.ts';
 import { recentEdits } from './changes.ts';
+import { byWeight } from './container-logs.ts';
 import { append, type Inventory, unique } from './inventory.ts';
 import { isTrouble } from './log-level.ts';
 import { denial } from './network-policies.ts';
@@ -12,6 +13,7 @@ import { refOf } from './sheets.ts';
 import { mostSimilar } from './similar.ts';
 
 const MAX_ERROR_TEXT = 2000;
+const FIRST_CLIENT_PORT = 32_768;
 
 interface Network {
   inventory: Inventory;
@@ -19,6 +21,7 @@ interface Network {
   members: Map<string, Member>;
   /** The Service behind each ClusterIP and pod address. */
   byIp: Map<string, string>;
+  clusterIps: Set<string>;
 }
 
 interface Target extends Address {
@@ -44,10 +47,18 @@ function keyOf({ scope, namespace, name }: Place, { host, port }: Address): stri
 function namedIn(error: LogFacts, targets: Target[], network: Network): Address[] {
   const text = `${error.message}\n${error.text.slice(0, MAX_ERROR_TEXT)}`;
   const words = new Set(error.message.toLowerCase().match(/[a-z0-9][a-z0-9._-]*[a-z0-9]/g));
-  const isKnown = ({ host }: Address): boolean =>
-    network.byIp.has(host) || network.services.has(host) || targets.some((target) => target.host === host);
+  const isKnown = ({ host, port }: Address): boolean => {
+    const service = network.services.get(network.byIp.get(host) ?? host);
+    // A pod's address with a port that it does not serve is that of a client.
+    const isClient = isIp(host) && port >= FIRST_CLIENT_PORT && !service?.podPorts.includes(port);
+    return (
+      !isClient && (service !== undefined || host.startsWith('127.') || targets.some((target) => target.host === host))
+    );
+  };
   const plain = [...addressesInLog(text), ...hostsWithPorts(text).filter(isKnown)];
   if (plain.length > 0) return plain;
+  const clusterIps = [...words].filter((word) => network.clusterIps.has(word));
+  if (clusterIps.length > 0) return clusterIps.map((host) => ({ host, port: 0 }));
   return targets.filter(({ host, place }) => place.scope !== 'loopback' && words.has(host));
 }
 
@@ -144,6 +155,7 @@ function callFacts(member: Member, target: Target, network: Network): CallFacts 
     namesake: namesake?.ref ?? '',
     errors,
     unplacedErrors: [],
+    pastErrors: [],
     changes: configured?.holder.kind === 'ConfigMap' ? recentEdits(configured.holder, inventory) : ownChanges,
     calleeChanges: [
       ...(service?.changes ?? []),
@@ -179,34 +191,38 @@ function addUnplacedErrors(calls: CallFacts[], errors: LogFacts[]): void {
   }
 }
 
-/** Errors that callers logged about a workload only while one of its past revisions ran. */
-function addPastErrors(call: CallFacts, caller: Member, network: Network): void {
-  const clusterIP = network.inventory.get<Service>(call.service)?.spec?.clusterIP ?? call.host;
-  for (const past of call.backends.flatMap((ref) => network.members.get(ref)?.facts.pastRevisions ?? [])) {
-    const logs = caller.facts.pods.flatMap((pod) => pod.containers.flatMap((container) => container.logs));
-    const during = logs.filter(
-      ({ level, count, since, ongoing }) =>
-        isTrouble(level) && !ongoing && count > 2 && since >= past.start && since < past.end,
-    );
-    past.errors.push(...during.filter(({ message }) => message.includes(call.host) || message.includes(clusterIP)));
+/** Errors about a call that have stopped. Those from the time of a callee's past revision are that revision's too. */
+function addPastErrors(call: CallFacts, caller: Member, { inventory, members }: Network): void {
+  const clusterIP = inventory.get<Service>(call.service)?.spec?.clusterIP ?? call.host;
+  const logs = caller.facts.pods.flatMap((pod) => pod.containers.flatMap((container) => container.logs));
+  call.pastErrors = logs
+    .filter(({ level, count, ongoing, last }) => isTrouble(level) && !ongoing && count > 2 && inventory.isRecent(last))
+    .filter(({ message }) => message.includes(call.host) || message.includes(clusterIP))
+    .sort(byWeight);
+  for (const past of call.backends.flatMap((ref) => members.get(ref)?.facts.pastRevisions ?? [])) {
+    past.errors.push(...call.pastErrors.filter(({ since }) => since >= past.start && since < past.end));
   }
 }
 
 /** Gives each workload its calls: the addresses in its settings and in its errors. */
 export function addCalls(members: Member[], services: ServiceFacts[], inventory: Inventory): void {
   const byIp = new Map<string, string>();
+  const clusterIps = new Set<string>();
   for (const { facts, pods } of members) {
     const name = facts.services[0]?.slice('Service/'.length);
     for (const { status } of pods) if (name && status?.podIP) byIp.set(status.podIP, name);
   }
   for (const { spec, metadata } of inventory.all<Service>('Service')) {
-    if (spec?.clusterIP && isIp(spec.clusterIP)) byIp.set(spec.clusterIP, metadata.name);
+    if (!spec?.clusterIP || !isIp(spec.clusterIP)) continue;
+    byIp.set(spec.clusterIP, metadata.name);
+    clusterIps.add(spec.clusterIP);
   }
   const network: Network = {
     inventory,
     services: new Map(services.map((service) => [service.name, service])),
     members: new Map(members.map((member) => [member.ref, member])),
     byIp,
+    clusterIps,
   };
   const targets = new Map(members.map((member) => [member.ref, targetsOf(member, network)]));
   const byCallee = new Map<string, CallFacts[]>();

@@ -13,6 +13,9 @@ import type { Container, Pod } from './workloads.ts';
 type Status = Raw<V1ContainerStatus>;
 
 const LONGEST_BACK_OFF = 310;
+const GRACE_SECONDS = 30;
+/** How programs end on SIGTERM or SIGKILL. */
+const SIGNAL_EXITS = [0, 137, 143];
 
 export interface PodContext {
   pod: Pod;
@@ -32,9 +35,24 @@ function amountsOf(resources: Record<string, string> = {}): Amounts {
   };
 }
 
-function probeFacts(kind: string, probe: Raw<V1Probe>, container: Container, events: EventFacts[]): ProbeFacts {
+function probeFacts(
+  kind: string,
+  probe: Raw<V1Probe>,
+  container: Container,
+  events: EventFacts[],
+  run: Run,
+): ProbeFacts {
   const port = (probe.httpGet ?? probe.tcpSocket ?? probe.grpc)?.port ?? '';
   const { initialDelaySeconds: delay = 0, periodSeconds: period = 10, failureThreshold: threshold = 3 } = probe;
+  // Events are rate-limited and expire, so a long crash loop may have none that tell of the probe.
+  const overdue = run.lastRunSeconds - (delay + period * (threshold - 1));
+  const onTime =
+    SIGNAL_EXITS.includes(run.exitCode) &&
+    overdue >= 0 &&
+    overdue <= period + 2 + (run.exitCode === 137 ? GRACE_SECONDS : 3);
+  const announced = events.some(
+    ({ reason, message }) => reason === 'Killing' && message.includes(`failed ${kind} probe`),
+  );
   const other = probe.tcpSocket ? 'TCP' : probe.grpc ? 'gRPC' : 'exec';
   return {
     kind,
@@ -46,6 +64,7 @@ function probeFacts(kind: string, probe: Raw<V1Probe>, container: Container, eve
     timeout: probe.timeoutSeconds ?? 1,
     allowance: delay + period * threshold,
     timing: `initial delay ${delay}s, period ${period}s, failure threshold ${threshold}`,
+    killed: kind !== 'readiness' && (announced || (run.crashing && onTime)),
     failures: events.filter(({ warning, message }) => warning && message.toLowerCase().startsWith(`${kind} probe`)),
   };
 }
@@ -134,7 +153,7 @@ export function containerFacts(container: Container, context: PodContext): Conta
     listeners: listening,
     probes: (['startup', 'liveness', 'readiness'] as const).flatMap((kind) => {
       const probe = container[`${kind}Probe`];
-      return probe ? [probeFacts(kind, probe, container, events)] : [];
+      return probe ? [probeFacts(kind, probe, container, events, run)] : [];
     }),
     state: running ? 'running' : waiting ? 'waiting' : terminated ? 'terminated' : '',
     reason: (waiting ?? terminated)?.reason ?? '',

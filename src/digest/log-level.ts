@@ -36,12 +36,15 @@ const FATAL_FORM =
 const ERROR_FORM =
   /(?:^|[\s.:])(?:\w*(?:error|exception)|err)(?::| -| while | when | in | occurred)|^(?:error|exception|traceback|failed|failure|cannot|can't|could not|couldn't|unable to|invalid|missing|unknown|unrecognized)\b|\b(?:failed(?: to |:|$| with | for )|(?:unable to|could not|can't|cannot) \w|connection (?:refused|reset|timed out)|permission denied|operation not permitted|no such (?:file|host)|read-only file system|no space left|out of memory|already in use|i\/o timeout|deadline exceeded|bad address|is not set|unbound variable|e(?:connrefused|connreset|timedout|notfound|acces|addrinuse|rofs|nospc)\b)|: not found$/i;
 
+const REDIS_REFUSAL =
+  /^(?:\(error\)|ERR|NOAUTH|WRONGPASS|NOPERM|READONLY|MISCONF|OOM|NOREPLICAS|CLUSTERDOWN|MASTERDOWN) /;
+
 /** The level of a line that states none. */
 export function levelOfForm(message: string): Level {
   const start = message.slice(0, 400);
   if (FATAL_FORM.test(start)) return 'fatal';
   if (/^\w*warning\b|\wWarning: /i.test(start)) return 'warn';
-  return ERROR_FORM.test(start) ? 'error' : 'info';
+  return ERROR_FORM.test(start) || REDIS_REFUSAL.test(start) ? 'error' : 'info';
 }
 
 export function levelOfStatus(status: number): Level {

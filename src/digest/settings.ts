@@ -62,16 +62,25 @@ function companionPort(name: string, settings: Setting[]): number {
   return Number(companion?.value) || 0;
 }
 
+/** `nc db 5432` and `psql -h db` name a host only if there is such a Service. */
+function servicesInCommand(command: string, inventory: Inventory): Address[] {
+  return [...command.matchAll(/(?<=\s)(?:-h\s+([a-z][\w-]{0,62})|([a-z][\w-]{0,62})\s+(\d{2,5}))(?![\w.-])/g)]
+    .map(([, flagged, host = flagged ?? '', port = 0]) => ({ host, port: Number(port) }))
+    .filter(({ host }) => inventory.get(`Service/${host}`));
+}
+
 export function configuredAddresses(workload: Workload, inventory: Inventory): ConfiguredAddress[] {
   const settings = settingsOf(workload, inventory);
   return settings
     .filter(({ name }) => !/^no_proxy$/i.test(name))
     .flatMap(({ name, value, ...where }) =>
-      addressesInSetting(name, String(value)).map(({ host, port }) => ({
-        ...where,
-        host,
-        port: port || companionPort(name, settings),
-      })),
+      [...addressesInSetting(name, String(value)), ...servicesInCommand(String(value), inventory)].map(
+        ({ host, port }) => ({
+          ...where,
+          host,
+          port: port || companionPort(name, settings),
+        }),
+      ),
     )
     .slice(0, MAX_ADDRESSES);
 }

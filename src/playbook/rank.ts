@@ -104,7 +104,7 @@ export function rank(leads: Lead[], digest: Digest): Ranking {
     (lead: Lead): boolean =>
       refs?.has(lead.subject.about) ?? true;
   const askedAbout = active.filter((lead) => lead.proof === 'Latent' && near?.has(lead.subject.about));
-  const over = leads.filter((lead) => lead.until > 0 && lead.role === 'Cause' && !isQuiet(lead));
+  const over = leads.filter((lead) => lead.until > 0 && !isQuiet(lead));
 
   // Each counts only if those before it name no cause: harm at the symptom, a defect there, callers that fail to
   // reach it, harm further off, and last of all past harm.

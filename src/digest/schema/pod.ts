@@ -12,6 +12,9 @@ const probeSchema = z
     timeout: int('Seconds that one try may take.'),
     allowance: int('Seconds from the start of the container to the failure that counts.'),
     timing: text('Its delay, period and threshold, in words.'),
+    killed: flag(
+      'It has had the container killed: an event says so, or each run ends on a signal just as its allowance does.',
+    ),
     failures: z.array(eventSchema).describe('Its failures, newest first.'),
   })
   .meta({ title: 'Probe' });

@@ -32,6 +32,7 @@ export const callSchema = z
     similar: text('A Service of this namespace with a similar name.'),
     namesake: text('A workload that has the name of the missing Service, and that no Service selects.'),
     errors: z.array(logFactsSchema).describe("The caller's errors that name this address."),
+    pastErrors: z.array(logFactsSchema).describe('Errors about it within the lookback that have stopped.'),
     unplacedErrors: z
       .array(logFactsSchema)
       .describe("The caller's errors that name no address, if this is the only one that they can be about."),
