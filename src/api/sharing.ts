@@ -5,7 +5,8 @@ export const MAX_PROPOSALS = 20;
 export const MAX_FEEDBACK = 2000;
 
 /** It has no room for credentials, a query or an option of Git's. */
-export const REPOSITORY_URL = /^https?:\/\/[A-Za-z0-9.-]+(:[0-9]+)?\/[A-Za-z0-9_-][A-Za-z0-9_.-]*\/[A-Za-z0-9_.-]+\/?$/;
+export const REPOSITORY_URL =
+  /^https?:\/\/[A-Za-z0-9.-]+(:[0-9]+)?\/[A-Za-z0-9_-][A-Za-z0-9_.-]*\/\.?[A-Za-z0-9_-][A-Za-z0-9_.-]*\/?$/;
 const repositoryUrl = z.string().max(500).regex(REPOSITORY_URL);
 const webUrl = z
   .string()

@@ -12,13 +12,13 @@ export interface Evidence extends Bundle {
   replay?: { gather(): Promise<Snapshot>; question: Pick<InvestigationSpec, 'alert' | 'notes' | 'lookback'> };
 }
 
-/** A saved investigation begins with its version, which no Kubernetes object or list does. */
+/** A saved investigation begins with a key that no Kubernetes object or list has. */
 async function isSavedCase(path: string): Promise<boolean> {
   if (!/\.json$/i.test(path)) return false;
   const file = await open(path).catch(() => undefined);
   const start = await file?.read(Buffer.alloc(100)).catch(() => undefined);
   await file?.close();
-  return /^\s*\{\s*"version":\s*\d+,\s*"(?:origin|investigation)"/.test(start?.buffer.toString() ?? '');
+  return /^\s*\{\s*"(?:version|origin|investigation|digest)"/.test(start?.buffer.toString() ?? '');
 }
 
 /** A bundle, or the recording in a file that `export` or `analyze --out` wrote. */

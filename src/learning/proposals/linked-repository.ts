@@ -108,7 +108,7 @@ export class LinkedReader {
     // GitHub follows a link, and then names the file that it leads to.
     const plain = found.type === 'file' && found.encoding === 'base64' && !holdsCredentials(found.path);
     const text = plain ? Buffer.from(found.content, 'base64').toString() : '\0';
-    if (text.includes('\0')) throw new ReadError('target_not_allowed', `${path} is not a text file of up to 1 MB.`);
+    if (/[\0\ufffd]/.test(text)) throw new ReadError('target_not_allowed', `${path} is not UTF-8 text of up to 1 MB.`);
     return text;
   }
 

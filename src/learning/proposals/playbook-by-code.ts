@@ -2,12 +2,14 @@ import { refText } from '../../api/common.ts';
 import type { Investigation } from '../../api/investigation.ts';
 import type { PlaybookSpec } from '../../api/playbook.ts';
 import { Refusal } from '../../model/tool-schema.ts';
-import { procedureOf } from '../procedures/build.ts';
+import { CAUSE_STEP, procedureOf } from '../procedures/build.ts';
 import { citedLines, type Scene, scenesOf } from '../procedures/signals.ts';
 import type { Trial } from './playbook-checks.ts';
 import { replayContext } from './replay.ts';
 
 const MAX_LINES = 3;
+/** A cause that follows a change ranks higher, so without these it would lose to the playbook that a person corrected. */
+export const RECENT_CHANGES = 'workload.changes.filter(c, c.recent) + workload.configChanges';
 
 /** As guided mode would save it: triggered by the log lines that the findings quote, or that the container fails with. */
 export function playbookByCode({ spec, status }: Investigation, { recording, cause, signal }: Trial): PlaybookSpec {
@@ -38,5 +40,6 @@ export function playbookByCode({ spec, status }: Investigation, { recording, cau
   };
   const { procedure, ...playbook } = (cited && procedureOf({ ...lesson, ...cited }).spec) ?? {};
   if (procedure?.state !== 'Approved') throw new Refusal('No log line tells this failure from others.');
+  playbook.steps?.[CAUSE_STEP]?.conclude?.cite.push(RECENT_CHANGES);
   return { ...playbook, description: `Recognizes ${category} by what the container logs.` };
 }

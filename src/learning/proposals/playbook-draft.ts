@@ -11,7 +11,7 @@ import { graphOf } from '../../playbook/graph.ts';
 import { consult, withoutModel } from './consult.ts';
 import { diffOf } from './diff.ts';
 import { DATA_RULE, type Drafting, incidentBrief, neededCause } from './drafting.ts';
-import { playbookByCode } from './playbook-by-code.ts';
+import { playbookByCode, RECENT_CHANGES } from './playbook-by-code.ts';
 import { checkPlaybook, type Trial } from './playbook-checks.ts';
 import { recordingOf, replayContext } from './replay.ts';
 
@@ -32,7 +32,7 @@ steps:
       category: QueueUnknown
       statement: \${workload} asks for queue \${capture(said, signatures.queue).name}, which does not exist.
       plain: \${workload.name} cannot start, because its queue is missing.
-      cite: [said]
+      cite: [said, "${RECENT_CHANGES}"]
       nextSteps: [{description: Create the queue.}]
 Kinds are Workload, Pod, Container, Call, Service and the others of the facts. A Pod or Container also sees workload.
 cite takes log patterns, events, changes and field(object, path).`;

@@ -16,6 +16,8 @@ export async function requestProposal(
     if (status?.phase === 'Waiting') throw new Error(`${name} has not finished: it waits for a person.`);
     if (proposals.length >= MAX_PROPOSALS)
       throw new Error(`${name} has had ${MAX_PROPOSALS} proposals, which is the limit.`);
-    return { proposals: [...proposals, request] };
+    // Requests that someone removed are put back, because each answer is known by its place in the list.
+    const removed = status?.proposals?.slice(proposals.length).map(({ type }) => ({ type })) ?? [];
+    return { proposals: [...proposals, ...removed, request] };
   });
 }

@@ -15,8 +15,10 @@ export interface Clone {
 }
 
 async function runGit(folder: string, args: string[]): Promise<string> {
+  // Inside a Git hook these are set, and would aim every command at the person's own checkout.
+  const env = { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
   try {
-    return (await promisify(execFile)('git', args, { cwd: folder, timeout: TIMEOUT_MS })).stdout.trim();
+    return (await promisify(execFile)('git', args, { cwd: folder, env, timeout: TIMEOUT_MS })).stdout.trim();
   } catch (error) {
     const { code, stderr = '' } = error as NodeJS.ErrnoException & { stderr?: string };
     throw new Error(

@@ -522,7 +522,7 @@ spec:
                       description: Where post-mortems and published investigations go.
                       type: string
                       maxLength: 500
-                      pattern: ^https?:\/\/[A-Za-z0-9.-]+(:[0-9]+)?\/[A-Za-z0-9_-][A-Za-z0-9_.-]*\/[A-Za-z0-9_.-]+\/?$
+                      pattern: ^https?:\/\/[A-Za-z0-9.-]+(:[0-9]+)?\/[A-Za-z0-9_-][A-Za-z0-9_.-]*\/\.?[A-Za-z0-9_-][A-Za-z0-9_.-]*\/?$
                     linked:
                       description: Repositories that the agent may read, and propose changes to.
                       maxItems: 500
@@ -533,7 +533,7 @@ spec:
                           url:
                             type: string
                             maxLength: 500
-                            pattern: ^https?:\/\/[A-Za-z0-9.-]+(:[0-9]+)?\/[A-Za-z0-9_-][A-Za-z0-9_.-]*\/[A-Za-z0-9_.-]+\/?$
+                            pattern: ^https?:\/\/[A-Za-z0-9.-]+(:[0-9]+)?\/[A-Za-z0-9_-][A-Za-z0-9_.-]*\/\.?[A-Za-z0-9_-][A-Za-z0-9_.-]*\/?$
                             description: Its address on GitHub or GitHub Enterprise Server, such as https://github.com/acme/shop.
                           namespace:
                             type: string

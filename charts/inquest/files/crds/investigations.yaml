@@ -506,7 +506,7 @@ spec:
                     repository:
                       type: string
                       maxLength: 500
-                      pattern: ^https?:\/\/[A-Za-z0-9.-]+(:[0-9]+)?\/[A-Za-z0-9_-][A-Za-z0-9_.-]*\/[A-Za-z0-9_.-]+\/?$
+                      pattern: ^https?:\/\/[A-Za-z0-9.-]+(:[0-9]+)?\/[A-Za-z0-9_-][A-Za-z0-9_.-]*\/\.?[A-Za-z0-9_-][A-Za-z0-9_.-]*\/?$
                       description: The team's repository.
                     path:
                       type: string
