@@ -99,7 +99,7 @@ export class AlertStore {
       reads.set(name, holder);
       return holder;
     };
-    return (key) => Promise.all((byKey.get(key) ?? []).slice(0, 2).map(read));
+    return (key): Promise<(Holder | undefined)[]> => Promise.all((byKey.get(key) ?? []).slice(0, 2).map(read));
   }
 
   private decide(plan: Plan, received: Received, holders: Holder[]): void {

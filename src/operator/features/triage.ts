@@ -13,6 +13,7 @@ import { RetryLater } from '../../model/port.ts';
 import type { Diagnosis } from '../../playbook/diagnose.ts';
 import type { OperatorContext } from '../context.ts';
 import type { Feature, Work } from '../feature.ts';
+import { SETTLED } from '../marks.ts';
 
 const RESULT = `${GROUP}/result`;
 const HEALTHY = 'healthy';
@@ -21,7 +22,7 @@ const JOIN_AGAIN_MS = 5000;
 
 /** It carries the marks of an object that lived before it. */
 function isRestored(metadata: Metadata): boolean {
-  const settled = metadata.annotations?.[`${GROUP}/settled`];
+  const settled = metadata.annotations?.[SETTLED];
   const lag = Date.parse(metadata.creationTimestamp ?? '') - madeAt(metadata);
   return (settled !== undefined && !settled.startsWith(`${metadata.uid}/`)) || lag > CLOCK_SKEW_MS;
 }
