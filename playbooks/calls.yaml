@@ -145,6 +145,7 @@ spec:
         proof: Latent
         statement: "${subject.deniedBy} blocks ${traffic}: no rule allows it."
         plain: ${workload.name} cannot reach ${subject.host}, because a firewall rule forbids it.
+        since: subject.deniedSince
         cite: &policy ["subject.deniedBy.map(p, field(p, 'spec'))", failed.take(1), subject]
         openChecks: [No log shows the call failing. Some network plugins do not enforce policies.]
         nextSteps: &allow
@@ -443,7 +444,10 @@ spec:
       let:
         error: errors.matching(signatures.readOnly)[0]
       next:
-        - {when: any(subject.changes), goto: wrong-replica}
+        - when: >-
+            any(subject.changes) || (!calleeChangedLast &&
+            subject.host.matches('-ro\\b|replica|reader|standby|secondary'))
+          goto: wrong-replica
         - {when: "subject.scope != 'local'", goto: refused-elsewhere}
       conclude:
         object: "${calleeChangedLast ? subject.calleeChanges[0].object : callee}"
@@ -461,7 +465,7 @@ spec:
         object: ${subject.holder}
         category: WritesToReplica
         statement: "${calls}, which is read-only, and its writes are refused: ${ending(error)}${was}"
-        plain: ${workload.name} cannot save anything, because it was pointed to a copy that only allows reading.
+        plain: ${workload.name} cannot save anything, because it writes to a copy that only allows reading.
         since: error.since
         cite: [error, subject.changes, subject]
         nextSteps: *correct

@@ -115,18 +115,33 @@ spec:
   description: A release did harm within the lookback, and has been rolled back or replaced.
   appliesTo:
     kind: Workload
-    when: any(subject.pastRevisions) && subject.ready >= subject.desired && any(harmful)
+    when: any(subject.pastRevisions) && subject.ready >= subject.desired && any(harmful + undone)
   let:
     # Any pod fails a probe or two as it starts and stops.
     harmful: >-
       subject.pastRevisions.filter(r, any(r.changes) && (r.rolledBack && any(r.errors) || r.events.exists(e, e.reason in
       ['BackOff', 'Failed', 'Evicted'] || (r.rolledBack && (e.reason != 'Unhealthy' || e.count > 5)))))
-    past: harmful[0]
+    undone: subject.pastRevisions.filter(r, r.rolledBack && any(r.changes))
+    past: (harmful + undone)[0]
     signs: >-
       past.errors.take(1) + past.events.filter(e, e.reason != 'Unhealthy').without('^Error:.[A-Z]\\w+$') + past.events
   entrypoint: over
   steps:
+    unproven:
+      conclude:
+        role: Symptom
+        object: ${subject}
+        category: RolledBack
+        statement: >-
+          Revision ${past.revision} of ${subject} (${past.changes}) was rolled back at ${time(past.end)}. All is well
+          now, and nothing on record shows what harm it did.
+        since: past.start
+        until: past.end
+        cite: [past.changes]
+        openChecks: ["Its pods are gone, and their logs with them. A Loki source would keep them."]
     over:
+      next:
+        - {when: "!any(harmful)", goto: unproven}
       conclude:
         object: ${subject}
         category: FailedRelease

@@ -1,113 +1,18 @@
-import { type Address, addressesInLog, hostsWithPorts, isIp, type Place, placeOf } from './addresses.ts';
+import { isIp } from './addresses.ts';
+import { MAX_ERROR_TEXT, type Network, type Target, targetsOf, withoutRelayed } from './call-targets.ts';
 import { recentEdits } from './changes.ts';
 import { byWeight } from './container-logs.ts';
 import { append, type Inventory, unique } from './inventory.ts';
 import { isTrouble } from './log-level.ts';
 import { denial } from './network-policies.ts';
+import { writtenAt } from './revisions.ts';
 import type { LogFacts } from './schema/basics.ts';
 import type { ServiceFacts } from './schema/surroundings.ts';
 import type { CallFacts } from './schema/workload.ts';
 import type { Member, Service } from './services.ts';
-import { type ConfiguredAddress, configuredAddresses } from './settings.ts';
 import { refOf } from './sheets.ts';
 import { mostSimilar } from './similar.ts';
-
-const MAX_ERROR_TEXT = 2000;
-const FIRST_CLIENT_PORT = 32_768;
-
-interface Network {
-  inventory: Inventory;
-  services: Map<string, ServiceFacts>;
-  members: Map<string, Member>;
-  /** The Service behind each ClusterIP and pod address. */
-  byIp: Map<string, string>;
-  clusterIps: Set<string>;
-}
-
-interface Target extends Address {
-  place: Place;
-  configured?: ConfiguredAddress;
-  errors: LogFacts[];
-}
-
-function locate(host: string, { inventory, services, byIp }: Network): Place {
-  const { namespace } = inventory.snapshot;
-  // `db-0.db` is one pod of the Service `db`.
-  const [, headless = '', more] = host.split('.');
-  const name =
-    byIp.get(host) ?? (more === undefined && services.has(headless) && headless !== namespace ? headless : undefined);
-  return name ? { scope: 'local', namespace, name } : placeOf(host, namespace);
-}
-
-function keyOf({ scope, namespace, name }: Place, { host, port }: Address): string {
-  return scope === 'loopback' ? `:${port}` : scope === 'external' ? host : `${name}.${namespace}`;
-}
-
-/** The addresses that an error names: plainly, as a known IP, or as a host that the workload is configured with. */
-function namedIn(error: LogFacts, targets: Target[], network: Network): Address[] {
-  const text = `${error.message}\n${error.text.slice(0, MAX_ERROR_TEXT)}`;
-  const words = new Set(error.message.toLowerCase().match(/[a-z0-9][a-z0-9._-]*[a-z0-9]/g));
-  const isKnown = ({ host, port }: Address): boolean => {
-    const service = network.services.get(network.byIp.get(host) ?? host);
-    // A pod's address with a port that it does not serve is that of a client.
-    const isClient = isIp(host) && port >= FIRST_CLIENT_PORT && !service?.podPorts.includes(port);
-    return (
-      !isClient && (service !== undefined || host.startsWith('127.') || targets.some((target) => target.host === host))
-    );
-  };
-  const plain = [...addressesInLog(text), ...hostsWithPorts(text).filter(isKnown)];
-  if (plain.length > 0) return plain;
-  const clusterIps = [...words].filter((word) => network.clusterIps.has(word));
-  if (clusterIps.length > 0) return clusterIps.map((host) => ({ host, port: 0 }));
-  return targets.filter(({ host, place }) => place.scope !== 'loopback' && words.has(host));
-}
-
-function targetsOf(member: Member, network: Network): Target[] {
-  const targets: Target[] = [];
-  const find = (place: Place, address: Address): Target[] =>
-    targets.filter((target) => keyOf(target.place, target) === keyOf(place, address));
-  for (const configured of configuredAddresses(member, network.inventory)) {
-    const { host, port } = configured;
-    const place = locate(host, network);
-    const repeated = find(place, configured).some((target) => target.port === port || port === 0);
-    if (!repeated) targets.push({ host, port, place, configured, errors: [] });
-  }
-  const configured = [...targets];
-  for (const error of member.facts.errors) {
-    for (const address of namedIn(error, configured, network)) {
-      const place = locate(address.host, network);
-      const known = find(place, address);
-      // A server's own errors name its own address, and those of its clients.
-      const isOwn =
-        member.facts.services.includes(`Service/${place.name}`) ||
-        member.pods.some((pod) => pod.status?.podIP === address.host);
-      if (known.length === 0 && (isOwn || (isIp(address.host) && place.scope === 'external' && address.port === 53)))
-        continue;
-      const target = known.find(({ port }) => port === address.port) ?? known[0] ?? { ...address, place, errors: [] };
-      if (known.length === 0) targets.push(target);
-      if (!target.errors.includes(error)) target.errors.push(error);
-    }
-  }
-  return targets.filter(({ place, errors }) => place.scope !== 'loopback' || errors.length > 0);
-}
-
-/** A caller often logs its callee's error. An address that it has only from there is the callee's call, not its own. */
-function withoutRelayed(own: Target[], all: Map<string, Target[]>, { services }: Network): Target[] {
-  const leadsTo = (from: Target, relayed: Target, depth: number): boolean =>
-    (services.get(from.place.name)?.backends ?? [])
-      .flatMap((backend) => all.get(backend) ?? [])
-      .some(
-        (next) =>
-          next.configured &&
-          (keyOf(next.place, next) === keyOf(relayed.place, relayed) ||
-            (depth > 0 && leadsTo(next, relayed, depth - 1))),
-      );
-  return own.filter((target) => {
-    const via = target.configured ? undefined : own.find((other) => other.configured && leadsTo(other, target, 1));
-    via?.errors.push(...target.errors.filter((error) => !via.errors.includes(error)));
-    return !via;
-  });
-}
+import { seconds } from './time.ts';
 
 function callFacts(member: Member, target: Target, network: Network): CallFacts | undefined {
   const { inventory, services, members } = network;
@@ -134,6 +39,15 @@ function callFacts(member: Member, target: Target, network: Network): CallFacts 
   );
   const callee = backends[0]?.template.metadata?.labels;
   const judged = place.scope !== 'loopback' && (callee !== undefined || !local);
+  const denied = judged
+    ? denial(
+        member.template.metadata?.labels ?? {},
+        callee,
+        offered?.targetNumber ?? (local && direct ? port : 0),
+        inventory,
+      )
+    : { deniedBy: [], deniedDirection: '' };
+  const policies = denied.deniedBy.flatMap((ref) => inventory.get(ref) ?? []);
   return {
     caller: member.ref,
     host,
@@ -165,14 +79,11 @@ function callFacts(member: Member, target: Target, network: Network): CallFacts 
       .sort((a, b) => b.at - a.at),
     quietPeers: [],
     failingPeers: [],
-    ...(judged
-      ? denial(
-          member.template.metadata?.labels ?? {},
-          callee,
-          offered?.targetNumber ?? (local && direct ? port : 0),
-          inventory,
-        )
-      : { deniedBy: [], deniedDirection: '' }),
+    ...denied,
+    deniedSince: Math.max(
+      0,
+      ...policies.flatMap((policy) => [seconds(policy.metadata.creationTimestamp), writtenAt(policy, 'spec')]),
+    ),
     cite,
   };
 }

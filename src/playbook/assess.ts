@@ -8,7 +8,7 @@ import { timeText } from '../digest/time.ts';
 import { kubectl } from '../evidence/command.ts';
 import type { ToolContext } from '../tools/registry.ts';
 import { citationsOf } from './citations.ts';
-import { examinedWorkloads, neededReads } from './health.ts';
+import { closedToClusterReader, examinedWorkloads, neededReads } from './health.ts';
 import type { Advice, Lead } from './lead.ts';
 import type { Candidate, Ranking } from './rank.ts';
 import { clip } from './wording.ts';
@@ -129,7 +129,7 @@ function unsettled(ranking: Ranking, best: Candidate, context: ToolContext): Ass
   const tied = ranking.leading.length > 1;
   const suspects = (tied ? ranking.leading : ranking.candidates).slice(0, MOST.hypotheses);
   const advice = (tied ? suspects : [best]).map(({ root }) => adviceOf(root));
-  const unread = neededReads(context.digest);
+  const unread = [...neededReads(context.digest), ...closedToClusterReader(context.digest)];
   return {
     outcome: best.root.role === 'Blocked' || (!tied && isDenied(context.digest)) ? 'Blocked' : 'Inconclusive',
     confidence: 0,

@@ -36,6 +36,14 @@ export function neededReads({ snapshot }: Digest): string[] {
     .map(({ what, failure, command }) => `Could not read ${what} (${failure}). ${advice(failure)}: ${command}`);
 }
 
+export function closedToClusterReader({ snapshot }: Digest): string[] {
+  const closed = snapshot.unread.filter(({ what }) => /^(nodes|persistentvolumes|storageclasses)$/.test(what));
+  if (closed.length === 0) return [];
+  return [
+    `Could not read ${unique(closed.map(({ what }) => what)).join(', ')}. The operator needs the chart's clusterReader.enabled for that.`,
+  ];
+}
+
 /** Why, with no fault found, the answer is still not Healthy. Only code grants that. */
 export function doubts(ranking: Ranking, walks: Walk[], digest: Digest, complete: boolean): string[] {
   const { question, snapshot } = digest;

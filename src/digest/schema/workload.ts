@@ -43,6 +43,7 @@ export const callSchema = z
     quietPeers: texts('Other callers of the Service that log no error about it.'),
     failingPeers: texts('Other callers that do.'),
     deniedBy: texts('NetworkPolicies that together forbid the call.'),
+    deniedSince: int('When the newest of them was written.'),
     deniedDirection: text('ingress, egress, or DNS if it is the name lookup that is forbidden.'),
     cite: citeSchema,
   })
