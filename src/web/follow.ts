@@ -26,7 +26,6 @@ function explained(error: unknown): unknown {
 
 export function followRows(client: KubeClient, namespace: string | undefined, feed: Feed<RowChanges>): Promise<void> {
   let pending: RowChanges = { rows: {}, fresh: true, listed: false };
-  let known = new Set<string>();
   const take = (): RowChanges => {
     const taken = pending;
     pending = { rows: {}, fresh: false, listed: taken.listed };
@@ -39,13 +38,10 @@ export function followRows(client: KubeClient, namespace: string | undefined, fe
     signal: feed.signal,
     onChange(type, investigation): void {
       const row = rowOf(investigation);
-      known.add(row.uid);
       pending.rows[row.uid] = type === 'DELETED' ? null : row;
       feed.refresh(take);
     },
-    onListed(uids): void {
-      for (const uid of known) if (!uids.has(uid)) pending.rows[uid] = null;
-      known = uids;
+    onListed(): void {
       pending.listed = true;
       feed.refresh(take);
     },

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import type { Context } from 'hono';
 import { streamSSE } from 'hono/streaming';
 
@@ -8,8 +7,9 @@ export type Update<Data> = { data: Data } | { problem: string };
 export interface Feed<Data> {
   /** Sends what `read` gives, soon. Calls that come close together are answered by one read. */
   refresh(read: () => Data | Promise<Data>): void;
+  /** Ends the stream. The browser opens another in a few seconds, which starts from the beginning. */
   fail(error: unknown): void;
-  /** Aborts when the page goes away. */
+  /** Aborts at a failure, and when the page goes away. */
   signal: AbortSignal;
 }
 
@@ -18,10 +18,9 @@ const GATHER_MS = 50;
 export function eventStream<Data>(c: Context, follow: (feed: Feed<Data>) => Promise<unknown>): Response {
   return streamSSE(c, async (stream) => {
     const stop = new AbortController();
-    const ended = once(stop.signal, 'abort');
     stream.onAbort(() => stop.abort());
     const send = (update: Update<Data>): Promise<void> => stream.writeSSE({ data: JSON.stringify(update) });
-    const fail = (error: unknown): Promise<void> => send({ problem: (error as Error).message });
+    const fail = (error: unknown): void => stop.abort(error);
 
     let queue = Promise.resolve();
     let waiting = false;
@@ -39,9 +38,9 @@ export function eventStream<Data>(c: Context, follow: (feed: Feed<Data>) => Prom
     try {
       await follow({ refresh, fail, signal: stop.signal });
     } catch (error) {
-      await fail(error);
+      fail(error);
     }
-    // A stream that ends is opened again by the browser.
-    await ended;
+    await queue;
+    await send({ problem: (stop.signal.reason as Error).message });
   });
 }

@@ -1,11 +1,11 @@
-import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { builtProgram, cluster, inquest } from '../support/cluster.ts';
+import { gitHubServer } from '../support/github.ts';
 import { sees, serve, visit } from '../support/web-page.ts';
 
 const BUNDLE = 'examples/incident';
@@ -142,27 +142,17 @@ describe('with no cluster', () => {
 });
 
 test("lists and opens the team's published investigations", async (context) => {
-  const repository = scratch('team');
-  const folder = join(repository, 'investigations', '2027-01', 'memory');
-  mkdirSync(folder, { recursive: true });
-  cpSync(await saved('published.json'), join(folder, 'export.json'));
-  writeFileSync(join(folder, 'README.md'), '# Too little <b>memory</b>\n');
-  const git = (...args) =>
-    execFileSync('git', ['-C', repository, '-c', 'user.name=T', '-c', 'user.email=t@example.com', ...args]);
-  git('init', '-q', '-b', 'main');
-  git('add', '.');
-  git('commit', '-qm', 'Publish');
-
-  const url = 'http://127.0.0.1:1/acme/team';
-  const page = await visit(context, await cluster.person('view', await cluster.namespace('web-team')), [], {
-    PATH: process.env.PATH,
-    GIT_CONFIG_COUNT: '1',
-    GIT_CONFIG_KEY_0: `url.file://${repository}.insteadOf`,
-    GIT_CONFIG_VALUE_0: url,
+  const github = await gitHubServer();
+  onTestFinished(github.close);
+  const team = github.repository('team');
+  team.commit('Publish', {
+    'investigations/2027-01/memory/README.md': '# Too little <b>memory</b>\n',
+    'investigations/2027-01/memory/export.json': readFileSync(await saved('published.json'), 'utf8'),
   });
+  const page = await visit(context, await cluster.person('view', await cluster.namespace('web-team')), [], github.env);
   await page.getByRole('link', { name: 'Published' }).click();
   await sees(page.getByRole('alert'), 'repository is not known');
-  await page.getByLabel('Repository').fill(url);
+  await page.getByLabel('Repository').fill(team.url);
   await page.keyboard.press('Enter');
   await page.getByRole('link', { name: 'Too little <b>memory</b>' }).click();
   await sees(page.region('Summary'), 'Deployment/inventory');

@@ -7,8 +7,10 @@ import {
   investigate,
   investigationsPath,
   loadRecording,
+  restartApiServer,
   startOperator,
 } from '../support/cluster.ts';
+import { gitHubServer } from '../support/github.ts';
 import { API_KEY, scriptedModel } from '../support/scripted-model.ts';
 import { conclude, PRICES, READ, reply, verdict } from '../support/scripted-model-run.ts';
 import { sees, visit } from '../support/web-page.ts';
@@ -46,7 +48,11 @@ function drop(page, name, text) {
 }
 
 test('from an empty list to a diagnosis that is confirmed, written up, archived, exported and imported', async (context) => {
-  const page = await visit(context, editor);
+  const github = await gitHubServer();
+  onTestFinished(github.close);
+  const team = github.repository('team');
+  team.commit('Begin', { 'README.md': '# Team\n' });
+  const page = await visit(context, editor, [], { ...github.env, INQUEST_TEAM_REPOSITORY: team.url });
   await operate();
   await sees(page.locator('main'), `Nothing has been investigated in ${SHOP}`);
   await page.keyboard.press('n');
@@ -71,6 +77,9 @@ test('from an empty list to a diagnosis that is confirmed, written up, archived,
   await sees(page.region('Was this right?'), 'Confirmed by a person');
   await page.button('Draft a post-mortem').click();
   await sees(page.region('Proposals').locator('.added'), 'inventory');
+  expect(team.items).toEqual([]);
+  await page.button('Approve and open a pull request').click();
+  await sees(page.region('Proposals').getByRole('link'), `${team.url}/pull/1`);
 
   await page.button('Archive').click();
   await page.button('Unarchive').waitFor();
@@ -114,7 +123,8 @@ test('the agent is watched as it works, asks, is answered, and has its cost coun
   await sees(page.region('Summary'), 'which is too low');
   await say('What is the limit?');
   await sees(page.locator('.said.agent'), 'It is 64Mi.');
-  await sees(page.locator('.said.person'), 'Yes, at noon.');
+  const voices = await page.locator('.said .actor').allTextContents();
+  expect(voices).toEqual(['agent', 'person', 'agent', 'person', 'agent']);
 
   await page.getByRole('link', { name: 'Usage' }).click();
   await sees(page.region('By namespace').getByRole('row', { name: SHOP }), '$0.033');
@@ -136,6 +146,7 @@ test('a guided step runs only once it is approved', async (context) => {
   await sees(steps, 'Proposes read-limit');
   expect(await steps.locator('.link').count()).toBe(0);
   await page.button('Run once').click();
+  await sees(page.region('Activity'), 'Person\nOnce\nCode\nget');
   await steps.locator('.link').click();
   await sees(page.region('Record'), 'memory: 64Mi');
   await page.button('Call a tool').click();
@@ -155,10 +166,14 @@ test('hostile text in logs, questions and links stays text', async (context) => 
   const line = `${new Date().toISOString()} FATAL: ${markup} \u202egnp.exe ${'W'.repeat(5000)}\n`;
   for (const file of ['postgres.log', 'postgres.previous.log']) cluster.writeLog(HOSTILE, 'postgres-0', file, line);
   await operate();
-  const spec = { symptom: markup, links: ['javascript:alert(4)'], target: { kind: 'deploy', name: 'booking' } };
+  const spec = {
+    symptom: `${markup}\u202e`,
+    links: ['javascript:alert(4)'],
+    target: { kind: 'deploy', name: 'booking' },
+  };
   await investigate(HOSTILE, spec);
   await page.getByRole('link', { name: markup }).click();
-  await sees(page.getByRole('heading', { level: 1 }), markup);
+  await sees(page.getByRole('heading', { level: 1 }), `${markup}\\u202e`);
   await page.locator('.quote', { hasText: 'onerror' }).first().click();
   await sees(page.region('Record').locator('.quoted'), markup);
   expect(await page.locator('main :is(img, script, a[href^=javascript])').count()).toBe(0);
@@ -192,7 +207,12 @@ test("a fix needs a dry run and the person's own rights", async (context) => {
 test('the list is live and works from the keyboard, and each failure is explained', async (context) => {
   const page = await visit(context, await cluster.person('edit', BARE));
   const rows = page.getByRole('listitem');
-  const { metadata } = await createInvestigation(BARE, { symptom: 'queue grows', autopilot: true, attended: true });
+  const { metadata } = await createInvestigation(BARE, {
+    symptom: 'queue grows',
+    autopilot: true,
+    attended: true,
+    messages: [{ text: 'No release.', author: 'Autopilot' }],
+  });
   const other = await createInvestigation(BARE, { symptom: 'pages are slow' });
   const path = investigationsPath(BARE, metadata.name);
   await sees(rows, 'pages are slow');
@@ -211,6 +231,7 @@ test('the list is live and works from the keyboard, and each failure is explaine
   await page.keyboard.press('j');
   await page.locator('.row a:focus').waitFor();
   await page.keyboard.press('Enter');
+  await sees(page.locator('.said.autopilot'), 'No release.');
   await page.button('Take over').click();
   await page.button('Hand to the autopilot').waitFor();
   await page.show(other);
@@ -225,6 +246,8 @@ test('the list is live and works from the keyboard, and each failure is explaine
 
   await page.show({ metadata });
   await sees(page.getByRole('heading', { level: 1 }), 'queue grows');
+  await restartApiServer(() => sees(page.getByRole('alert'), 'reach'));
+  await page.getByRole('alert').waitFor({ state: 'detached' });
   await page.served.stop();
   await sees(page.getByRole('alert'), 'The page has lost `inquest ui`');
 });

@@ -55,7 +55,7 @@ export function useLive<Sent, Data>(path: string, fold: (sent: Sent, before?: Da
       source?.close();
       if (document.hidden) return;
       source = new EventSource(path);
-      source.onerror = (): void => setLoaded(({ data }) => ({ data, problem: GONE }));
+      source.onerror = (): void => setLoaded(({ data, problem = GONE }) => ({ data, problem }));
       source.onmessage = (event): void => {
         const update: Update<Sent> = JSON.parse(event.data);
         setLoaded(({ data }) => ('data' in update ? { data: fold(update.data, data) } : { data, ...update }));

@@ -1,5 +1,5 @@
 import type { InvestigationSpec } from '../../api/investigation.ts';
-import { type EntryOf, entriesOf, type Journal, type JournalEntry, type ToolResult } from '../../api/journal.ts';
+import { entriesOf, type Journal, type JournalEntry, type ToolResult } from '../../api/journal.ts';
 import { isMap } from '../../evidence/bundle-documents.ts';
 import { traceOf } from '../../report/trace.ts';
 
@@ -41,17 +41,13 @@ function argumentsOf(written: string): Act['args'] {
   }
 }
 
-/** Of what features keep in the journal, a guided move and a fix are things done. The rest is bookkeeping. */
-function featureActs({ at, status = {} }: EntryOf<'feature'>, { moves }: InvestigationSpec): Act[] {
-  const move = status.guided && moves?.[status.guided.handled - 1];
-  if (move) return [{ at, actor: 'person', text: [move.action, move.text].filter(Boolean).join(': ') }];
-  return status.fix ? [{ at, actor: 'code', text: `fix (${status.fix.class}): ${status.fix.description}` }] : [];
-}
-
 function actsOf(entry: JournalEntry, opening: JournalEntry, results: ToolResult[], spec: InvestigationSpec): Act[] {
   const { at } = entry;
   if (entry.kind === 'request' || entry.kind === 'results') return [];
-  if (entry.kind === 'feature') return featureActs(entry, spec);
+  if (entry.kind === 'feature') {
+    const fix = entry.status?.fix;
+    return fix ? [{ at, actor: 'code', text: `fix (${fix.class}): ${fix.description}` }] : [];
+  }
   if (entry.kind === 'records') {
     return entry.records
       .filter(({ id }) => !results.some(({ record }) => record === id))
@@ -82,10 +78,38 @@ function actsOf(entry: JournalEntry, opening: JournalEntry, results: ToolResult[
 
 export function activityOf(journal: Journal, spec: InvestigationSpec): Run[] {
   const results = entriesOf(journal, 'results').flatMap((entry) => entry.results);
-  const starts = entriesOf(journal, 'input').map((opening) => ({ opening, index: journal.indexOf(opening) }));
-  return starts.map(({ opening, index }, run) => ({
-    type: opening.input.type,
-    at: opening.at,
-    acts: journal.slice(index + 1, starts[run + 1]?.index).flatMap((entry) => actsOf(entry, opening, results, spec)),
-  }));
+  const runs: Run[] = [];
+  let opening: JournalEntry | undefined;
+  let [handled, afterLastMove] = [0, 0];
+  for (const entry of journal) {
+    if (entry.kind === 'input') {
+      [opening, afterLastMove] = [entry, 0];
+      runs.push({ type: entry.input.type, at: entry.at, acts: [] });
+    }
+    const acts = runs.at(-1)?.acts;
+    if (!opening || !acts || entry === opening) continue;
+    acts.push(...actsOf(entry, opening, results, spec));
+
+    const guided = entry.kind === 'feature' ? entry.status?.guided : undefined;
+    const move = guided && guided.handled > handled ? spec.moves?.[guided.handled - 1] : undefined;
+    if (!guided || !move) continue;
+    // A guided move is entered once it is carried out, so it goes ahead of what it set off.
+    const text = [move.action, move.text].filter(Boolean).join(': ');
+    acts.splice(afterLastMove, 0, { at: entry.at, actor: 'person', text });
+    [handled, afterLastMove] = [guided.handled, acts.length];
+  }
+  return runs;
+}
+
+/** What the agent had asked, by the number of the message that answers it. */
+export function questionsOf(journal: Journal): Record<number, string> {
+  const questions: Record<number, string> = {};
+  let asked: string | undefined;
+  for (const entry of journal) {
+    if (entry.kind === 'end') asked = entry.phase === 'Waiting' ? entry.message : undefined;
+    if (entry.kind !== 'message' || !asked) continue;
+    questions[entry.number] = asked;
+    asked = undefined;
+  }
+  return questions;
 }

@@ -7,7 +7,7 @@ import { callText } from '../../learning/call-text.ts';
 import { type Proposal, proposalsOf } from '../../learning/proposals/drafts.ts';
 import { type Case, originText } from '../../learning/team/export-file.ts';
 import { type Support, supportOf } from '../../report/claim.ts';
-import { activityOf, type Run } from './activity.ts';
+import { activityOf, questionsOf, type Run } from './activity.ts';
 import { type Plot, plotsOf } from './plots.ts';
 import { type Row, rowOf } from './row.ts';
 import { type Moment, timelineOf } from './timeline.ts';
@@ -23,6 +23,7 @@ export interface CaseView {
   plots: Plot[];
   walks: Walk[];
   runs: Run[];
+  questions: Record<number, string>;
   proposals: Proposal[];
   /** The calls of each guided block, by its id, as people type them. */
   calls: Record<string, string[]>;
@@ -47,6 +48,7 @@ export function caseView({ investigation, journal, origin }: Case): CaseView {
     plots: plotsOf(citations, snapshot),
     walks: lastOf(journal, 'walks')?.walks ?? [],
     runs: activityOf(journal, investigation.spec),
+    questions: questionsOf(journal),
     proposals: proposalsOf(investigation, journal),
     calls: Object.fromEntries(blocks.map(({ id, calls }) => [id, calls.map(callText)])),
     origin: origin && originText(origin),

@@ -32,10 +32,13 @@ export function Activity(shown: Shown): VNode {
   const { runs, row } = shown.view;
   const list = useRef<HTMLDivElement>(null);
   const following = useRef(true);
+  const opening = useRef(runs.length);
   const working = row.state === 'Running' || row.state === 'Reviewing';
   useLayoutEffect(() => {
-    if (following.current) list.current?.scrollTo({ top: list.current.scrollHeight });
-  }, [runs]);
+    // A finished investigation opens at its start.
+    if (following.current && (working || runs.length > opening.current))
+      list.current?.scrollTo({ top: list.current.scrollHeight });
+  }, [runs, working]);
   return (
     <section class="activity" aria-label="Activity">
       <div class="title">

@@ -46,9 +46,11 @@ export function Conversation(shown: Shown): VNode | null {
   return (
     <Section title="Conversation">
       {messages.map(({ text, author }, index) => {
+        const asked = shown.view.questions[index + 1];
         const reply = status.replies?.find(({ message }) => message === index + 1);
         return (
           <Fragment key={index}>
+            {asked && <Said by="agent" text={asked} />}
             <Said by={author === 'Autopilot' ? 'autopilot' : 'person'} text={text} />
             {reply && (
               <Said by="agent" text={reply.text}>
@@ -63,6 +65,7 @@ export function Conversation(shown: Shown): VNode | null {
         <TaskForm task={task} work={(field): Promise<unknown> => act('message', { text: field('text') ?? '' })}>
           <div class="composer">
             <textarea
+              id="message"
               name="text"
               aria-label="Message"
               rows={2}

@@ -94,7 +94,11 @@ export function GuidedDialog({ view, spec, status: { guided }, act, open }: Show
             {dialog && <MoveButton {...dialog} label="Save" made={{ action: 'Save', id: draft.id }} primary />}
           </Said>
         )}
-        {ended && <Badge>{guided.procedure ? `${ended}: saved as ${guided.procedure}` : ended}</Badge>}
+        {ended && (
+          <p>
+            <Badge>{guided.procedure ? `${ended}: saved as ${guided.procedure}` : ended}</Badge>
+          </p>
+        )}
         <Problem text={task.problem} />
         {dialog && <Turn {...dialog} />}
       </Section>

@@ -19,7 +19,7 @@ function Curve({ points, since, until, title, rise }: Plot): VNode {
       </svg>
       <small class="axis">
         <span>{clockText(start * 1000)}</span>
-        <span>0 to {highest}</span>
+        <span>peak {highest}</span>
         <span>{clockText(end * 1000)}</span>
       </small>
     </>

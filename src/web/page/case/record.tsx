@@ -15,7 +15,7 @@ export function RecordPanel({ view, status, opened, open }: Shown & { opened: Op
   const first = support?.line ?? Number.POSITIVE_INFINITY;
   const last = first + (opened.quote?.trim().split('\n').length ?? 1) - 1;
   useLayoutEffect(() => {
-    panel.current?.querySelector('.quoted')?.scrollIntoView({ block: 'center' });
+    panel.current?.querySelector('.quoted')?.scrollIntoView({ block: 'start' });
   }, [opened]);
   return (
     <section ref={panel} class="record" aria-label="Record">

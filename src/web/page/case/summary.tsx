@@ -71,7 +71,14 @@ export function Summary({ status }: Shown): VNode | null {
   return (
     <section class={`card summary ${outcome}`} aria-label="Summary">
       {phase === 'Failed' && <Problem text={progress} />}
-      {status.question && <p class="notice wait">It waits for you: {printable(status.question)}</p>}
+      {status.question && !status.guided && (
+        <p class="notice wait">
+          The agent asks: {printable(status.question)}
+          <button type="button" onClick={(): void => document.getElementById('message')?.focus()}>
+            Answer
+          </button>
+        </p>
+      )}
       <div class="title">
         <h2>
           {rootCause ? 'Root cause' : outcome} {rootCause && <Ref object={rootCause.object} />}
