@@ -28,7 +28,8 @@ export interface Host {
   admit(caller: string): boolean;
   open(investigation: Investigation): Promise<Place>;
   onCall(investigation: Investigation, caller: string, record: EvidenceRecord): Promise<void>;
-  onRefusal(status: number, caller?: string): void;
+  /** For every request, since the SDK answers a call with bad arguments before any tool is reached. */
+  onAnswer(status: number, caller?: string): void;
 }
 
 function serverFor(host: Host, investigation: Investigation, { name, may }: Caller): McpServer {
@@ -38,7 +39,11 @@ function serverFor(host: Host, investigation: Investigation, { name, may }: Call
     shape: {},
     async open(): Promise<Place> {
       const { source, telemetry, question } = await host.open(investigation);
-      return { source: checkedSource(source, may), telemetry: await checkedTelemetry(telemetry, namespace, may), question };
+      return {
+        source: checkedSource(source, may),
+        telemetry: await checkedTelemetry(telemetry, namespace, may),
+        question,
+      };
     },
     onRecord: (record) => host.onCall(investigation, name, record),
   });
@@ -49,18 +54,23 @@ function serverFor(host: Host, investigation: Investigation, { name, may }: Call
 export async function serveVisit(host: Host, { request, namespace, name, metadataUrl }: Visit): Promise<Response> {
   const { client, config } = host;
   const refuse = (status: number, message: string, caller?: Caller, headers?: Record<string, string>): Response => {
-    host.onRefusal(status, caller?.name);
+    host.onAnswer(status, caller?.name);
     return Response.json({ jsonrpc: '2.0', id: null, error: { code: -32000, message } }, { status, headers });
   };
   const origin = request.headers.get('origin');
-  if (origin && origin !== (config.url && new URL(config.url).origin)) return refuse(403, 'That origin is not allowed.');
+  if (origin && origin !== (config.url && new URL(config.url).origin))
+    return refuse(403, 'That origin is not allowed.');
   const body = await readRequestBody(request, MAX_REQUEST_BYTES);
   if (body.tooLarge) return refuse(413, 'A request may have 64 KiB.');
 
   const token = BEARER.exec(request.headers.get('authorization') ?? '')?.[1];
   const caller = token ? await callerOf(client, token, config.audiences) : undefined;
   if (!caller) {
-    const hints = ['realm="inquest"', token && 'error="invalid_token"', metadataUrl && `resource_metadata="${metadataUrl}"`];
+    const hints = [
+      'realm="inquest"',
+      token && 'error="invalid_token"',
+      metadataUrl && `resource_metadata="${metadataUrl}"`,
+    ];
     const challenge = { 'www-authenticate': `Bearer ${hints.filter(Boolean).join(', ')}` };
     return refuse(401, 'A bearer token that the cluster accepts is needed.', undefined, challenge);
   }
@@ -75,5 +85,8 @@ export async function serveVisit(host: Host, { request, namespace, name, metadat
 
   const handler = createMcpHandler(() => serverFor(host, investigation, caller), { maxSubscriptions: 0 });
   const { url, method, headers, signal } = request;
-  return handler.fetch(new Request(url, { method, headers, signal, body: method === 'POST' ? body.text : undefined }));
+  const init = { method, headers, signal, body: method === 'POST' ? body.text : undefined };
+  const response = await handler.fetch(new Request(url, init));
+  host.onAnswer(response.status, caller.name);
+  return response;
 }

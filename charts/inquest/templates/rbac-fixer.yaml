@@ -3,7 +3,7 @@
 {{- with dig "remediation" "namespaces" list (.Values.config | default dict) | uniq }}
 {{- $fixers := list }}
 {{- range . }}{{ $fixers = append $fixers (printf "fixer.%s" .) }}{{ end }}
-# Safe fixes. Each listed namespace has an identity of its own, which reads nothing.
+# Safe fixes. Each listed namespace has an identity of its own, which no tool can use.
 {{ include "inquest.rbac" (list $ "ClusterRole" "fixer" "") }}
 rules:
   - apiGroups: [""]

@@ -64,7 +64,7 @@ export function mcpFeature(context: OperatorContext): Feature {
           config,
           admit,
           open: (investigation) => open(context, investigation),
-          onRefusal: (status, caller) => log.warn({ namespace, name, caller, status }, 'MCP request refused'),
+          onAnswer: (status, caller) => log.info({ namespace, name, caller, status }, 'MCP request'),
           onCall(investigation, caller, { tool, args, failure }): Promise<void> {
             log.info({ namespace, name, caller, tool, args, failure }, 'MCP call');
             const message = `${caller} called ${tool}${failure ? ` (${failure})` : ''}: ${JSON.stringify(args)}`;
