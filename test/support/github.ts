@@ -33,7 +33,13 @@ class Repository {
   }
 
   git(...args) {
-    return execFileSync('git', args, { cwd: this.folder, env: this.server.env, encoding: 'utf8', stdio: 'pipe' });
+    return execFileSync('git', args, {
+      cwd: this.folder,
+      env: this.server.env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+      maxBuffer: 2 ** 24,
+    });
   }
 
   resolve(ref) {
@@ -199,7 +205,7 @@ export async function gitHubServer() {
   }
 
   const server = createServer(async (request, response) => {
-    const { status = 500, body = {} } = await answer(request).catch((error) => error);
+    const { status = 500, body = {} } = await answer(request).catch((error) => (error instanceof Reply ? error : {}));
     response.writeHead(status, { 'content-type': 'application/json; charset=utf-8' }).end(JSON.stringify(body));
   });
   github.url = `http://127.0.0.1:${await listenOnLoopback(server)}`;

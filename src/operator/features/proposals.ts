@@ -24,10 +24,12 @@ function due({ investigation, journal }: Work): number | undefined {
 }
 
 async function answer(work: Work, number: number): Promise<void> {
-  const type = work.investigation.spec.proposals?.[number - 1]?.type ?? 'Wiki';
+  const { type = 'Wiki', autopilot = false } = work.investigation.spec.proposals?.[number - 1] ?? {};
   const stored = (): ReturnType<typeof answersOf>[number] | undefined =>
     answersOf(work.journal).find((candidate) => candidate.number === number);
-  if (!stored()) await work.run(inputOf(PROPOSAL, work.journal, work.investigation));
+  const input = inputOf(PROPOSAL, work.journal, work.investigation);
+  // A person's request is not charged to the alert that began the investigation.
+  if (!stored()) await work.run({ ...input, automatic: input.automatic && autopilot });
   const { draft, refusal = lastOf(work.journal, 'end')?.message ?? '' } = stored() ?? {};
   const message = oneLine(draft?.title ?? refusal, MAX_MESSAGE);
   const summary: ProposalSummary = { number, type, state: draft ? 'Drafted' : 'Refused', message };
