@@ -7,8 +7,6 @@ import { print, table } from '../src/cli/output.ts';
 import { type Entry, entryOf, mostAlike, type Query } from '../src/learning/memory/similarity.ts';
 import { recordedQuery } from './recall/recorded-query.ts';
 
-const STORED = 1000;
-
 interface Case {
   name: string;
   label: string;
@@ -25,17 +23,6 @@ function bestFor({ query }: Case, others: Case[]): Case | undefined {
   return others.find(({ name }) => name === best?.name);
 }
 
-function lookUpTimes(cases: Case[]): number[] {
-  const repeated = Array.from({ length: STORED }, () => cases).flat();
-  const entries = repeated.slice(0, STORED).map((one, index) => remembered({ ...one, name: String(index) }));
-  const times = cases.map(({ query }) => {
-    const started = performance.now();
-    mostAlike(entries, query);
-    return performance.now() - started;
-  });
-  return times.sort((a, b) => a - b);
-}
-
 const [set = 'test/fixtures/incidents'] = process.argv.slice(2);
 const answers: Record<string, { label?: string }> = JSON.parse(readFileSync(join(set, 'answers.json'), 'utf8'));
 const cases: Case[] = [];
@@ -43,7 +30,6 @@ for (const [name, { label = name }] of Object.entries(answers)) {
   cases.push({ name, label, query: await recordedQuery(join(set, name)) });
 }
 
-const times = lookUpTimes(cases);
 const others = (one: Case): Case[] => cases.filter((other) => other !== one);
 const repeats = cases.filter((one) => others(one).some(({ label }) => label === one.label));
 const found = repeats.map((one) => [one.label, bestFor(one, others(one))?.label]);
@@ -59,10 +45,6 @@ print(
     ['  the best is of another kind', `${found.filter(([own, best]) => best && best !== own).length}`],
     ['  none is listed', `${found.filter(([, best]) => !best).length}`],
     ['False leads, with all of its kind taken out', `${falseLeads.length} of ${cases.length}`],
-    [
-      `Look-up among ${STORED}, median and slowest`,
-      `${times[times.length >> 1]?.toFixed(2)} and ${times.at(-1)?.toFixed(2)} ms`,
-    ],
   ]),
 );
 for (const lead of falseLeads.sort()) print(lead);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { assessmentSchema } from './assessment.ts';
-import { replySchema } from './conversation.ts';
+import { messageSchema, replySchema } from './conversation.ts';
 import { evidenceRecordSchema, evidenceSummarySchema } from './evidence.ts';
 import { investigationSpecSchema, investigationStatusSchema } from './investigation.ts';
 import { walkSchema } from './playbook.ts';
@@ -66,7 +66,7 @@ export const journalEntrySchema = z.discriminatedUnion('kind', [
   entry('records', { records: z.array(evidenceRecordSchema) }),
   entry('walks', { walks: z.array(walkSchema) }),
   /** A person's message, with its place in spec.messages, counted from 1. */
-  entry('message', { number: z.int(), text: z.string() }),
+  entry('message', { number: z.int(), text: z.string(), author: messageSchema.shape.author }),
   /** What code tells the agent. A `brief` begins its conversation anew. */
   entry('prompt', { purpose: z.enum(['brief', 'steer', 'conclude', 'remind']), text: z.string() }),
   /** Written before the request is sent. One with no `usage` of the same id is unreported, and counts as `reserved`. */

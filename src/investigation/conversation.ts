@@ -18,7 +18,7 @@ export function conversationOf(journal: Journal): string[] {
     (text) => `You: ${text}`,
   );
   const since = journal.flatMap((entry) => {
-    if (entry.kind === 'message') return [`Person: ${entry.text}`];
+    if (entry.kind === 'message') return [`${entry.author ?? 'Person'}: ${entry.text}`];
     if (entry.kind === 'reply') return [`You: ${entry.reply.text}`];
     return entry.kind === 'end' && entry.phase === 'Waiting' ? [`You: ${entry.message}`] : [];
   });

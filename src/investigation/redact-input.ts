@@ -37,5 +37,10 @@ export function unreadMessages(
   const read = messagesRead(journal);
   return (spec.messages ?? [])
     .slice(read)
-    .map(({ text }, index) => ({ kind: 'message', number: read + index + 1, text: redactor.text(text) }));
+    .map(({ text, author }, index) => ({
+      kind: 'message',
+      number: read + index + 1,
+      text: redactor.text(text),
+      author,
+    }));
 }

@@ -38,7 +38,8 @@ async function remember(
   }));
   const corrected = verdict.standing === 'Corrected';
   // A procedure that was wrong once is not replayed until someone approves it again.
-  if (corrected && diagnosis?.playbook) await amendProcedure(tenant, diagnosis.playbook, { state: 'Tentative' });
+  const procedure = diagnosis?.playbook ?? investigation.status?.guided?.procedure;
+  if (corrected && procedure) await amendProcedure(tenant, procedure, { state: 'Tentative' });
   return { incident, standing: verdict.standing, cause: corrected ? verdict.cause : undefined };
 }
 

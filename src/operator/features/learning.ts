@@ -35,7 +35,6 @@ class Learning implements Feature {
   }
 
   ports({ leads, handle }: Ports, work: Work): Partial<Ports> {
-    if (work.investigation.metadata.name.startsWith('doctor-')) return {};
     // The index is read while the evidence is. The look-up reports a failure.
     this.memory.entries(this.tenant(work).namespace).catch(() => undefined);
     return {
@@ -109,7 +108,8 @@ class Learning implements Feature {
       });
     }
     const { rootCause, review } = status;
-    if (request || spec.mode === 'Guided' || !this.investigated.has(work)) return;
+    const isSelfTest = investigation.metadata.name.startsWith('doctor-');
+    if (request || isSelfTest || spec.mode === 'Guided' || !this.investigated.has(work)) return;
     if (!rootCause || review?.verdict !== 'Supported') return;
     const incident = {
       ...circumstances(investigation, journal),
