@@ -16,7 +16,10 @@ export function allowsNamespace({ namespaces }: { namespaces: string[] }, namesp
 }
 
 const mcpSchema = z.object({
-  enabled: z.boolean().optional().describe("Serves the read tools over HTTP. Set it in the chart's value, for the rights."),
+  enabled: z
+    .boolean()
+    .optional()
+    .describe("Serves the read tools over HTTP. Set it in the chart's value, for the rights."),
   url: addressSchema.optional().describe('Where clients reach the operator, such as https://inquest.example.com.'),
   issuer: addressSchema.optional().describe("The cluster's OIDC issuer, which is then published to clients."),
   audiences: z
@@ -78,6 +81,10 @@ export const outsideStatus = {};
 
 export const outsideConfig = {
   mcp: mcpSchema.optional().describe("The operator's own MCP server. It is off by default."),
-  mcpServers: z.array(mcpServerSchema).max(10).optional().describe('Outside MCP servers whose tools the agent may use.'),
+  mcpServers: z
+    .array(mcpServerSchema)
+    .max(10)
+    .optional()
+    .describe('Outside MCP servers whose tools the agent may use.'),
   links: linksSchema.optional().describe('How links are read. Any other link is passed on as text.'),
 };

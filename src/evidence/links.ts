@@ -56,7 +56,10 @@ async function readThread(slack: StoreClient, channel: string, ts: string, signa
   const { ok, error = '', has_more, messages } = threadSchema.parse(await slack.get(...request, signal));
   if (!ok) {
     const code = /^\w{1,40}$/.test(error) ? ` (${error})` : '';
-    throw new ReadError(error.endsWith('_not_found') ? 'not_found' : 'provider_error', `Slack refused the read${code}.`);
+    throw new ReadError(
+      error.endsWith('_not_found') ? 'not_found' : 'provider_error',
+      `Slack refused the read${code}.`,
+    );
   }
   // An alert that a bot posted often has all its words in attachments.
   const lines = messages.map(({ ts: at, text, attachments = [] }) => {
@@ -82,11 +85,20 @@ async function readIncident(api: StoreClient, id: string, signal: AbortSignal): 
 }
 
 /** How a namespace may read a link, if it may. Only IDs are taken from the link: the address is the configured one. */
-export function linkRead(link: string, namespace: string, config: LinksConfig, secrets: SecretReader): LinkRead | undefined {
+export function linkRead(
+  link: string,
+  namespace: string,
+  config: LinksConfig,
+  secrets: SecretReader,
+): LinkRead | undefined {
   const { slack, incidentIo } = config;
   const [, channel = '', seconds, micros] = SLACK_LINK.exec(link.trim()) ?? [];
   if (slack?.channels.some((listed) => channel && listed.id === channel && allowsNamespace(listed, namespace))) {
-    const client = new StoreClient('Slack', { url: slack.url ?? 'https://slack.com/api', secret: slack.secret }, secrets);
+    const client = new StoreClient(
+      'Slack',
+      { url: slack.url ?? 'https://slack.com/api', secret: slack.secret },
+      secrets,
+    );
     const ts = SLACK_PARENT.exec(link)?.[1] ?? `${seconds}.${micros}`;
     return (signal) => readThread(client, channel, ts, signal);
   }

@@ -34,7 +34,11 @@ export function recordAnswer({ args: _args, ...record }: EvidenceRecord): Answer
   };
 }
 
-export function quotedEvidence({ evidence = [], findings = [], replies = [] }: InvestigationStatus): Answer['evidence'] {
+export function quotedEvidence({
+  evidence = [],
+  findings = [],
+  replies = [],
+}: InvestigationStatus): Answer['evidence'] {
   const citations = [...findings, ...replies].flatMap((item) => item.evidence);
   return evidence.map((record) => {
     const quotes = citations.filter(({ id }) => id === record.id).map(({ quote }) => quote);
@@ -42,7 +46,14 @@ export function quotedEvidence({ evidence = [], findings = [], replies = [] }: I
   });
 }
 
-function plainOf({ phase = 'Pending', rootCause, outcome, question, hypotheses, conditions }: InvestigationStatus): string {
+function plainOf({
+  phase = 'Pending',
+  rootCause,
+  outcome,
+  question,
+  hypotheses,
+  conditions,
+}: InvestigationStatus): string {
   if (question) return `The agent asks: ${question}`;
   if (phase === 'Failed') return `It failed. ${conditions?.find(({ type }) => type === 'Complete')?.message}`;
   if (phase !== 'Complete') return `There is no answer yet: it is ${phase}.`;
@@ -58,7 +69,10 @@ function suggestion({ phase, fix, actions, nextSteps }: InvestigationStatus): { 
     return { step: { description }, safe: false };
   }
   if (fix && actions?.some((action) => action.fix === fix.id && action.result !== 'Refused')) {
-    return { step: { description: 'None. The fix was applied; details.recovery says whether it helped.' }, safe: false };
+    return {
+      step: { description: 'None. The fix was applied; details.recovery says whether it helped.' },
+      safe: false,
+    };
   }
   const step = (fix?.class !== 'Manual' && fix?.steps[0]) || nextSteps?.[0] || { description: 'None.' };
   return { step, safe: fix?.class === 'Safe' };

@@ -46,7 +46,11 @@ export function checkedSource(source: Source, may: Check): Source {
 }
 
 /** The stores have no access rules of their own here, so metrics go with listing pods, and stored logs with logs. */
-export async function checkedTelemetry(stores: Telemetry | undefined, namespace: string, may: Check): Promise<Telemetry | undefined> {
+export async function checkedTelemetry(
+  stores: Telemetry | undefined,
+  namespace: string,
+  may: Check,
+): Promise<Telemetry | undefined> {
   if (!stores) return undefined;
   const [pods, logs] = await Promise.all([
     may({ verb: 'list', kind: KINDS.Pod, namespace }),

@@ -61,7 +61,11 @@ export function registerFixTool(server: McpServer, desk: Desk): void {
     async ({ namespace, name, id, ...asked }) => {
       const investigation = await desk.get(namespace, name);
       if (!investigation.status?.fix) {
-        return resultOf({ ...investigationAnswer(investigation, true), plain: `${name} proposes no fix.`, details: { applied: false } });
+        return resultOf({
+          ...investigationAnswer(investigation, true),
+          plain: `${name} proposes no fix.`,
+          details: { applied: false },
+        });
       }
       const plan = await planFix(desk.client, investigation);
       const reason = plan.refusal ?? withheld(plan, asked, desk.allowFixes);

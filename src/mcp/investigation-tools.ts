@@ -13,7 +13,14 @@ const ADDS_ONLY = { readOnlyHint: false, destructiveHint: false, openWorldHint: 
 const outputSchema = answerSchema;
 
 const target = z
-  .union([z.string().max(520).regex(/^[^/]+\/.+$/, 'Write Kind/name.').transform(parseRef), objectRefSchema])
+  .union([
+    z
+      .string()
+      .max(520)
+      .regex(/^[^/]+\/.+$/, 'Write Kind/name.')
+      .transform(parseRef),
+    objectRefSchema,
+  ])
   .optional()
   .describe('Where the symptom shows, such as Deployment/web.');
 // Clients give up on a call after a minute.
@@ -31,7 +38,8 @@ export function registerDiagnosisTools(server: McpServer, desk: Desk): void {
       outputSchema,
       annotations: READ_ONLY,
     },
-    async (args, { mcpReq }) => resultOf(investigationAnswer(await desk.analyze(args.namespace, {}, mcpReq.signal), false)),
+    async (args, { mcpReq }) =>
+      resultOf(investigationAnswer(await desk.analyze(args.namespace, {}, mcpReq.signal), false)),
   );
   server.registerTool(
     'diagnose',

@@ -24,10 +24,15 @@ function boundedFetch(signal: AbortSignal, overflow: () => void): typeof fetch {
   };
 }
 
-async function headersFor(server: OutsideServer, secrets: SecretReader, signal: AbortSignal): Promise<Record<string, string>> {
+async function headersFor(
+  server: OutsideServer,
+  secrets: SecretReader,
+  signal: AbortSignal,
+): Promise<Record<string, string>> {
   if (!server.secret) return {};
   const token = (await secrets(server.secret, signal).catch(() => undefined))?.token;
-  if (!token) throw new ReadError('permission_denied', `The Secret ${server.secret} could not be read, or has no token.`);
+  if (!token)
+    throw new ReadError('permission_denied', `The Secret ${server.secret} could not be read, or has no token.`);
   return { authorization: `Bearer ${token.trim()}` };
 }
 

@@ -14,7 +14,10 @@ const MAX_NAME = 64;
 const UNFIT_FOR_NAME = /[^\w-]/g;
 
 /** The server checks the arguments. The model is shown its schema, less the argument that is not the model's to set. */
-function inputOf({ inputSchema }: Listed, { namespaceArgument = '' }: OutsideServer): z.ZodType<Record<string, unknown>> {
+function inputOf(
+  { inputSchema }: Listed,
+  { namespaceArgument = '' }: OutsideServer,
+): z.ZodType<Record<string, unknown>> {
   const { [namespaceArgument]: _forced, ...properties } = inputSchema.properties ?? {};
   const required = inputSchema.required?.filter((name) => name !== namespaceArgument) ?? [];
   const shown = { properties, required, ...(inputSchema.$defs ? { $defs: inputSchema.$defs } : {}) };

@@ -59,7 +59,9 @@ export class ActionBook {
 
   private async update(change: (entries: BookEntry[]) => BookEntry[]): Promise<void> {
     const { client, home, name } = this;
-    const stored = await client.get<KubeObject & { data: { book: string } }>(KINDS.ConfigMap, home, name).catch(ignoring(404));
+    const stored = await client
+      .get<KubeObject & { data: { book: string } }>(KINDS.ConfigMap, home, name)
+      .catch(ignoring(404));
     const entries = stored ? bookSchema.parse(JSON.parse(stored.data.book)).entries : [];
     const data = { book: JSON.stringify({ version: 1, entries: change(entries) }) };
     if (stored) await client.replace(KINDS.ConfigMap, { ...stored, data });

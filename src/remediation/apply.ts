@@ -34,8 +34,10 @@ export async function applyFix(client: KubeClient, investigation: Investigation,
     throw hasStatus(error, 403) ? new FixRefused(`It could not be recorded: ${error.message}`) : error;
   });
   await sendWrite(client, ready, false);
-  await changeSpec(client, investigation, ({ spec }) => ({ applied: [...(spec.applied ?? []), note] })).catch((cause: Error) => {
-    throw new Error(`The fix was applied, but could not be recorded on the Investigation: ${cause.message}`);
-  });
+  await changeSpec(client, investigation, ({ spec }) => ({ applied: [...(spec.applied ?? []), note] })).catch(
+    (cause: Error) => {
+      throw new Error(`The fix was applied, but could not be recorded on the Investigation: ${cause.message}`);
+    },
+  );
   return plan;
 }

@@ -131,7 +131,9 @@ export function summaryOf(reported: Reported, style: Style = MARKDOWN): string {
     ),
     list(
       'Similar incidents (leads, not evidence)',
-      status.similar?.map((one) => `${timeText(one.at)}: ${one.cause}${one.resolution ? ` Fix: ${one.resolution}` : ''}`),
+      status.similar?.map(
+        (one) => `${timeText(one.at)}: ${one.cause}${one.resolution ? ` Fix: ${one.resolution}` : ''}`,
+      ),
     ),
     fact('Checked', rootCause ? undefined : status.checked),
     fact('Review', review && `${review.verdict}${confidence}. ${review.explanation}`),

@@ -175,6 +175,22 @@ describe('with one operator', () => {
     expect(writes(OTHER)).toEqual([]);
   });
 
+  test('a disruption budget stops an eviction, and a scale is applied', async () => {
+    const budgets = `/apis/policy/v1/namespaces/${OTHER}/poddisruptionbudgets`;
+    const selector = { matchLabels: { app: 'app-0' } };
+    await cluster.admin.call('POST', budgets, { metadata: { name: 'one' }, spec: { minAvailable: 1, selector } });
+    const status = { observedGeneration: 1, currentHealthy: 1, desiredHealthy: 1, expectedPods: 1 };
+    await cluster.admin.call('PATCH', `${budgets}/one/status`, { status });
+    const { client } = loadKube({ kubeconfig: (await cluster.person('edit', OTHER)).kubeconfig });
+    const evicting = await investigate(OTHER, await proposing(OTHER, 'evict', 'app-0', EVICT));
+    await expect(applyFix(client, evicting, evicting.status.fix.id)).rejects.toThrow('disruption budget');
+
+    const more = { action: 'Scale', target: '${subject}', replicas: '3' };
+    const scaling = await investigate(OTHER, await proposing(OTHER, 'scale', 'app-0', more));
+    await applyFix(client, scaling, scaling.status.fix.id);
+    expect((await cluster.admin.call('GET', apps(OTHER, 'app-0'))).spec.replicas).toBe(3);
+  });
+
   test('a failed Job is run again as a copy', async () => {
     const jobs = `/apis/batch/v1/namespaces/${OTHER}/jobs`;
     const template = { spec: { restartPolicy: 'Never', containers: [{ name: 'job', image: 'job:1' }] } };
