@@ -10,6 +10,7 @@ import type { Measure, Row } from './bench/row.ts';
 import { soakRow } from './bench/soak.ts';
 import { Stopwatch, type Timed } from './bench/stopwatch.ts';
 import { onThrowaway } from './bench/throwaway.ts';
+import { webListRow } from './bench/web-list.ts';
 import { buildProgram } from './cluster/operator-process.ts';
 
 const ROWS: Record<string, Row> = {
@@ -21,6 +22,7 @@ const ROWS: Record<string, Row> = {
   idle: historyRow(0),
   history: historyRow(10_000),
   'huge-logs': hugeLogsRow,
+  'web-list': webListRow(10_000),
   alert: alertLatencyRow,
   storm: stormRow,
   soak: soakRow(20),

@@ -14,7 +14,7 @@ export function startOf({ startsAt }: JoinedAlert): number {
 /** What is known of an alert after a report of it. Reports come twice and out of order, so an old one changes nothing. */
 export function afterReport(known: JoinedAlert, report: JoinedAlert): JoinedAlert {
   if (!isFiring(report)) {
-    const ends = isFiring(known) && lastEnd([report]) >= startOf(known);
+    const ends = isFiring(known) ? lastEnd([report]) >= startOf(known) : lastEnd([report]) > lastEnd([known]);
     return ends ? { ...known, status: 'resolved', endsAt: report.endsAt } : known;
   }
   if (startOf(report) <= lastEnd([known])) return known;

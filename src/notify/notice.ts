@@ -24,6 +24,7 @@ export function inert(text: string, length = MAX_LINE): string {
     .replaceAll('://', '[://]')
     .replace(/\b(www)\./gi, '$1[.]')
     .replace(/\.(?=[a-z]{2,}\/)/gi, '[.]')
+    .replace(/<([!#])/g, '<[$1]')
     .replace(/@(?=\w)(?!sha256:)/g, '[@]');
   return oneLine(defused, length).replace(/[\ud800-\udbff](?![\udc00-\udfff])/g, '');
 }

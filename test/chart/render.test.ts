@@ -45,7 +45,7 @@ test('without the cluster-wide reader nothing mentions it', async () => {
 test('config reaches the operator unchanged, with nothing for the kubelet to expand', async () => {
   const config = { clusterName: 'a "b" $(POD_NAME) $$', concurrency: { total: 2 } };
   const { INQUEST_CONFIG } = envOf(await render({ config }));
-  expect(JSON.parse(INQUEST_CONFIG)).toEqual(config);
+  expect(JSON.parse(INQUEST_CONFIG)).toEqual({ ...config, intake: { secret: 'inquest-intake' } });
   expect(INQUEST_CONFIG).not.toContain('$');
 });
 

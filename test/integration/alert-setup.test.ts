@@ -100,7 +100,7 @@ test('the CI step explains a failed rollout, and the sinks hear of it and of the
   await editor.kubectl(['rollout', 'restart', 'deployment/app-0']);
   const env = { PATH: `${dirname(kubectl)}:${process.env.PATH}`, KUBECONFIG: editor.kubeconfig, HOME: folder };
   await expect(run('examples/ci/explain-rollout.sh', [namespace, 'app-0', '1s'], { env })).rejects.toThrow(
-    /Service app-1 selects/,
+    /Diagnosed: Service\/app-1/,
   );
   await editor.kubectl(['create', '-f', 'examples/argocd/sync-fail-hook.yaml']);
   await settledRows(namespace, 2);

@@ -44,7 +44,7 @@ test('text from a log mentions no one and links nowhere', async () => {
     nextSteps: [{ description: text, command: 'curl https://a.example' }],
   };
   const notice = noticeOf(investigation(status, { name: text }), { clusterName: 'c'.repeat(200) });
-  expect(noticeText(notice)).not.toMatch(/:\/\/|@here|www\.|\.example\/|^Run:|^Open: 😀/m);
+  expect(noticeText(notice)).not.toMatch(/\w:\/\/|<!|@here|www\.|\.example\/|^Run:|^Open: 😀/m);
   const slack = await slackSink();
   await sendToSlack({ channel: 'incidents', url: slack.url }, SINK_TOKEN, notice, undefined);
   const [message] = slack.messages.values();

@@ -7,6 +7,8 @@ import { type Look, lookForRecovery } from '../../intake/recovery-check.ts';
 import { conditionsOf } from '../../investigation/conditions.ts';
 import { inputOf } from '../../investigation/journal.ts';
 import type { Ending, Ports, Run } from '../../investigation/ports.ts';
+import type { OperatorContext } from '../context.ts';
+import { recordEvent } from '../events.ts';
 import type { Feature, Work } from '../feature.ts';
 
 const RECHECK = 'recheck';
@@ -64,7 +66,7 @@ function record(work: Work, recovery: Recovery | undefined): Promise<void> {
   });
 }
 
-async function afterRun(work: Work): Promise<{ requeueAfterMs: number } | undefined> {
+async function afterRun(context: OperatorContext, work: Work): Promise<{ requeueAfterMs: number } | undefined> {
   const { spec, status } = work.investigation;
   if (spec.archived) return undefined;
   const request = requestOf(work.investigation);
@@ -78,11 +80,16 @@ async function afterRun(work: Work): Promise<{ requeueAfterMs: number } | undefi
   }
   // Also brings the condition to this generation, without which `kubectl wait` would not take it.
   if (recovery ?? status?.recovery) await record(work, recovery);
+  if (recovery && recovery !== status?.recovery) {
+    const { state: reason, explanation: message } = recovery;
+    const type = reason === RECOVERED || reason === 'LookAgain' ? 'Normal' : 'Warning';
+    await recordEvent(context, work.investigation, { type, reason, message });
+  }
   return recovery?.nextCheckAt ? { requeueAfterMs: Date.parse(recovery.nextCheckAt) - Date.now() } : undefined;
 }
 
 /** Checks again when the alerts have resolved, or when spec.recheck is raised. */
-export function recoveryFeature(): Feature {
+export function recoveryFeature(context: OperatorContext): Feature {
   return {
     name: 'recovery',
     statusFields: ['recovery'],
@@ -91,6 +98,6 @@ export function recoveryFeature(): Feature {
       handle: async (run): Promise<Ending | undefined> =>
         run.input.type === RECHECK ? check(run, work.investigation.status ?? {}) : handle?.(run),
     }),
-    afterRun,
+    afterRun: (work): ReturnType<typeof afterRun> => afterRun(context, work),
   };
 }
