@@ -90,7 +90,11 @@ export class InvestigationWork implements Work {
   }
 
   updateStatus(change: (investigation: Investigation) => InvestigationStatus): Promise<void> {
-    return this.claim.writeStatus((current) => ({ ...current.status, ...change(current) }));
+    return this.claim.writeStatus((current) => {
+      const status = { ...current.status, ...change(current) };
+      // The summary tells of recovery and fixes too.
+      return { ...status, summary: statusOf(this.journal, { ...current, status }).summary };
+    });
   }
 
   syncStatus(): Promise<void> {

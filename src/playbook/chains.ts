@@ -27,8 +27,9 @@ function strength(lead: Lead): number {
   if (isQuiet(lead)) return 0;
   if (lead.role === 'Symptom') return 1;
   if (lead.role === 'Blocked') return 2;
-  if (lead.learned) return 5;
-  return lead.proof === 'Inferred' ? 3 : 4;
+  if (lead.author === 'procedure') return 7;
+  // At equal proof, what someone wrote for this cluster knows more than what is built in.
+  return (lead.proof === 'Inferred' ? 3 : 5) + Number(lead.author === 'installed');
 }
 
 /** Follows blame from a lead to the deepest leads that explain it. It knows roles and proofs, and no category. */

@@ -10,8 +10,8 @@ import { clip, spoken } from './wording.ts';
 /** What one walk concluded. The ranking decides what becomes of it. */
 export interface Lead {
   playbook: string;
-  /** A person has worked this very failure out before. */
-  learned: boolean;
+  /** Who wrote the playbook. A procedure is what a person worked out for this very failure. */
+  author: 'built-in' | 'installed' | 'procedure';
   subject: Subject;
   object: ObjectRef;
   role: NonNullable<Conclusion['role']>;
@@ -77,7 +77,7 @@ function adviceOf(conclusion: Conclusion, scope: Scope, asked: string[]): Advice
 export function leadOf(
   conclusion: Conclusion,
   scope: Scope,
-  origin: Pick<Lead, 'playbook' | 'learned' | 'subject'>,
+  origin: Pick<Lead, 'playbook' | 'author' | 'subject'>,
   asked: string[],
 ): Lead {
   const time = (source: string | undefined): number => (source ? Number(scope.value(source)) || 0 : 0);

@@ -28,6 +28,10 @@ export interface PlaybookLibrary {
 
 let builtIn: Playbook[] | undefined;
 
+export function isBuiltIn(playbook: Playbook): boolean {
+  return builtIn?.includes(playbook) ?? false;
+}
+
 /** `shared` are the Playbooks of the operator's namespace, and `own` those of the namespace under investigation. */
 export function playbookLibrary(layers: { shared?: Playbook[]; own?: Playbook[] }, tools: Tool[]): PlaybookLibrary {
   builtIn ??= builtInManifests();
@@ -62,9 +66,9 @@ export function playbookLibrary(layers: { shared?: Playbook[]; own?: Playbook[] 
     enabled.filter((entry) => entry.origin === origin).map(({ playbook }) => playbook);
   return {
     entries,
+    builtIn: new Set(from('built-in').map(({ metadata }) => metadata.name)),
     usable: new Map(
       [...from('own'), ...from('shared'), ...from('built-in')].map((playbook) => [playbook.metadata.name, playbook]),
     ),
-    builtIn: new Set(from('built-in').map(({ metadata }) => metadata.name)),
   };
 }

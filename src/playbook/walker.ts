@@ -2,6 +2,7 @@ import type { Playbook, Step, Walk } from '../api/playbook.ts';
 import { callTool, type Tool, type ToolCall, type ToolContext } from '../tools/registry.ts';
 import { rememberResult } from './citations.ts';
 import { type Lead, leadOf } from './lead.ts';
+import { isBuiltIn } from './library.ts';
 import type { Meter } from './meter.ts';
 import { Scope } from './scope.ts';
 import type { Subject } from './subjects.ts';
@@ -25,6 +26,11 @@ export interface Walked {
   lead?: Lead;
   /** The questions that were passed over, with the step that each leads to. */
   asked: { question: string; step: string }[];
+}
+
+function authorOf(playbook: Playbook): Lead['author'] {
+  if (playbook.spec.procedure) return 'procedure';
+  return isBuiltIn(playbook) ? 'built-in' : 'installed';
 }
 
 function scopeOf({ spec }: Playbook, subject: Subject, { context: { digest } }: Walking, meter: Meter): Scope {
@@ -82,7 +88,7 @@ async function follow(
         leadOf(
           step.conclude,
           here,
-          { playbook: playbook.metadata.name, learned: playbook.spec.procedure !== undefined, subject },
+          { playbook: playbook.metadata.name, author: authorOf(playbook), subject },
           questions,
         );
       walked.walk.category = walked.lead?.category;

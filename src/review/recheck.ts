@@ -66,26 +66,37 @@ function asOver(assessment: Assessment, now: Date): Assessment {
 }
 
 /** The cause has changed since it was read, so everything is read and judged again. */
-async function judgeAgain(diagnosis: Diagnosis, cause: Lead, context: ToolContext): Promise<CheckedDiagnosis> {
+async function judgeAgain(
+  diagnosis: Diagnosis,
+  cause: Lead,
+  changed: string[],
+  context: ToolContext,
+): Promise<CheckedDiagnosis> {
   const { digest, records, telemetry, signal } = context;
   const source = context.source.fresh();
   const snapshot = await gather({ source, telemetry, redactor: records.redactor }, digest.question, signal);
   const again = await diagnosis.repeat({ ...context, source, digest: buildDigest(snapshot, digest.question) });
   const isSame = (lead: Lead): boolean =>
     lead.category === cause.category && refText(lead.object) === refText(cause.object);
-  const [best, rival] = again.ranking.leading;
-  if (best && !rival && isSame(best.root)) {
-    const explanation = 'The cause changed while it was examined, so it was read again. The same conditions hold.';
+  const [best] = again.ranking.leading;
+  const blamesSame = again.assessment.rootCause && best && refText(best.root.object) === refText(cause.object);
+  if (blamesSame && !quoteProblem(again.assessment, context)) {
+    const explanation =
+      'The cause changed while it was examined, so all was read and judged again. This is the second reading.';
     return { verdict: 'Supported', explanation, assessment: again.assessment };
   }
   if (snapshot.unread.some(({ needed }) => needed))
     return rejected(diagnosis.assessment, 'Failed', 'The namespace could not be read again.');
-  const stillAtFault = again.leads.some(
-    (lead) =>
-      lead.until === 0 &&
-      (isSame(lead) ||
-        (lead.role === 'Cause' && lead.proof === 'Direct' && lead.subject.about === cause.subject.about)),
+  const remaining = again.leads.filter(
+    (lead) => lead.until === 0 && (isSame(lead) || lead.subject.about === cause.subject.about),
   );
+  // Just after a restart, a crashing container has not yet said again why.
+  if (remaining.length > 0 && changed.every((ref) => ref.startsWith('Pod/'))) {
+    const explanation =
+      'Every quote stands in its record. When the cause was read again, only its pod had moved on, and it still fails.';
+    return { verdict: 'Supported', explanation, assessment: diagnosis.assessment };
+  }
+  const stillAtFault = remaining.some((lead) => isSame(lead) || (lead.role === 'Cause' && lead.proof === 'Direct'));
   if (stillAtFault)
     return rejected(
       diagnosis.assessment,
@@ -112,8 +123,9 @@ export async function reviewDiagnosis(diagnosis: Diagnosis, context: ToolContext
 
   const refs = unique([refText(cause.object), cause.subject.about, cause.subject.read]);
   try {
-    const changed = await Promise.all(refs.map((ref) => hasChanged(ref, context)));
-    if (changed.includes(true)) return await judgeAgain(diagnosis, cause, context);
+    const differs = await Promise.all(refs.map((ref) => hasChanged(ref, context)));
+    const changed = refs.filter((_, index) => differs[index]);
+    if (changed.length > 0) return await judgeAgain(diagnosis, cause, changed, context);
   } catch (error) {
     if (!(error instanceof ReadError)) throw error;
     return rejected(assessment, 'Failed', `The cause could not be read again (${error.failure}).`);

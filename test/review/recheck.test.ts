@@ -37,13 +37,26 @@ test('a cause that has changed and still fails the same way stands', async () =>
   expect([verdict, assessment.rootCause.over]).toEqual(['Supported', undefined]);
 });
 
-test('a cause that now fails another way is rejected', async () => {
+test('a cause that now fails another way is told as it is now', async () => {
   const world = { objects: [app('web', { status: crashed(137, 'OOMKilled') })] };
   const change = () => world.objects.splice(0, 1, app('web', { status: waiting('InvalidImageName') }).map(touched));
-  expect(await reviewAfter(world, change)).toMatchObject({
-    verdict: 'Rejected',
-    assessment: { outcome: 'Inconclusive', confidence: 0 },
-  });
+  expect((await reviewAfter(world, change)).assessment.rootCause.category).toBe('ImageInvalid');
+});
+
+test('a conclusion whose workload now fails for another object is rejected', async () => {
+  const world = { objects: [app('web', { status: crashed(137, 'OOMKilled') })] };
+  const container = { envFrom: [{ configMapRef: { name: 'settings' } }] };
+  const changed = app('web', { container, status: waiting('CreateContainerConfigError') }).map(touched);
+  const { verdict, assessment } = await reviewAfter(world, () => world.objects.splice(0, 1, changed));
+  expect([verdict, assessment.outcome, assessment.confidence]).toEqual(['Rejected', 'Inconclusive', 0]);
+});
+
+test('a crash is not over because its container has just been restarted', async () => {
+  const world = { objects: [app('web', { status: crashed() })], logs: { web: 'FATAL licence expired\n' } };
+  const restart = () =>
+    Object.assign(world, { objects: [world.objects[0].with(2, touched(world.objects[0][2]))], logs: {} });
+  const { verdict, assessment } = await reviewAfter(world, restart);
+  expect([verdict, assessment.rootCause.over]).toEqual(['Supported', undefined]);
 });
 
 test('a cause that cannot be read again fails the review', async () => {

@@ -8,7 +8,6 @@ import type { Trial } from './playbook-checks.ts';
 import { replayContext } from './replay.ts';
 
 const MAX_LINES = 3;
-/** A cause that follows a change ranks higher, so without these it would lose to the playbook that a person corrected. */
 export const RECENT_CHANGES = 'workload.changes.filter(c, c.recent) + workload.configChanges';
 
 /** As guided mode would save it: triggered by the log lines that the findings quote, or that the container fails with. */
