@@ -7,6 +7,7 @@ import type { Measure, Row } from './row.ts';
 import { generateNamespace, QUESTION } from './workloads.ts';
 
 const FRAMES = 300;
+const PATIENCE_MS = 180_000;
 
 async function timed(work: () => Promise<unknown>): Promise<number> {
   const started = performance.now();
@@ -16,16 +17,19 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
 
 /** The 95th percentile of the time between frames, while the list moves this far in each. */
 async function frameMs(page: Page, pixels: number): Promise<number> {
-  const times: number[] = await page.evaluate(`(async () => {
-    const times = [];
-    for (let last = await new Promise(requestAnimationFrame); times.length < ${FRAMES}; ) {
-      document.querySelector('.rows').scrollTop += ${pixels};
-      const now = await new Promise(requestAnimationFrame);
-      times.push(now - last);
-      last = now;
-    }
-    return times;
-  })()`);
+  const times = await page.locator('.rows').evaluate(
+    async (list, { step, frames }) => {
+      const gaps: number[] = [];
+      for (let last = await new Promise(requestAnimationFrame); gaps.length < frames; ) {
+        list.scrollTop += step;
+        const now = await new Promise(requestAnimationFrame);
+        gaps.push(now - last);
+        last = now;
+      }
+      return gaps;
+    },
+    { step: pixels, frames: FRAMES },
+  );
   return times.sort((a, b) => a - b)[Math.floor(FRAMES * 0.95)] ?? 0;
 }
 
@@ -42,7 +46,11 @@ export function webListRow(count: number): Row {
     try {
       const page = await browser.newPage();
       const shows = (rows: number): Promise<unknown> =>
-        page.waitForFunction(`document.querySelector('.chip')?.textContent === 'All ${rows.toLocaleString('en')}'`);
+        page.waitForFunction(
+          (text) => document.querySelector('.chip')?.textContent === text,
+          `All ${rows.toLocaleString('en')}`,
+          { timeout: PATIENCE_MS },
+        );
       const first = await timed(() => page.goto(served.address).then(() => page.waitForSelector('li.row')));
       const all = first + (await timed(() => shows(count)));
       const [still, scrolling] = [await frameMs(page, 0), await frameMs(page, 200)];
