@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { alertingConfig } from './alerting.ts';
 import { API_VERSION, conditionSchema, metadataSchema } from './common.ts';
-import { learningConfig } from './learning.ts';
 import { modelConfigSchema } from './model-config.ts';
 import { outsideConfig } from './outside.ts';
 import { remediationConfig } from './remediation.ts';
@@ -16,7 +15,6 @@ export const configSpecSchema = z.object({
   model: modelConfigSchema.optional().describe('The model for the agent. Without one, only playbooks run.'),
   sources: sourceConfigSchema.optional().describe('Where metrics and stored logs are.'),
   ...alertingConfig,
-  ...learningConfig,
   ...sharingConfig,
   ...remediationConfig,
   ...outsideConfig,

@@ -7,7 +7,6 @@ import { MAX_MESSAGES, messageSchema, replySchema } from './conversation.ts';
 import { evidenceSummarySchema } from './evidence.ts';
 import { learningSpec, learningStatus } from './learning.ts';
 import { limitsSchema } from './model-config.ts';
-import { outsideSpec, outsideStatus } from './outside.ts';
 import { remediationSpec, remediationStatus } from './remediation.ts';
 import { reviewSchema } from './review.ts';
 import { sharingSpec, sharingStatus } from './sharing.ts';
@@ -44,7 +43,6 @@ export const investigationSpecSchema = z.object({
   ...learningSpec,
   ...sharingSpec,
   ...remediationSpec,
-  ...outsideSpec,
 });
 export type InvestigationSpec = z.infer<typeof investigationSpecSchema>;
 
@@ -72,7 +70,6 @@ export const investigationStatusSchema = z.object({
   ...learningStatus,
   ...sharingStatus,
   ...remediationStatus,
-  ...outsideStatus,
   summary: z.string().optional().describe('The whole answer in Markdown, ready to paste into a ticket.'),
   conditions: z
     .array(conditionSchema)

@@ -42,5 +42,3 @@ export const learningStatus = {
     .optional()
     .describe('What came of spec.feedback or spec.learn.'),
 };
-
-export const learningConfig = {};

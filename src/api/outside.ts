@@ -76,9 +76,6 @@ const linksSchema = z.object({
 });
 export type LinksConfig = z.infer<typeof linksSchema>;
 
-export const outsideSpec = {};
-export const outsideStatus = {};
-
 export const outsideConfig = {
   mcp: mcpSchema.optional().describe("The operator's own MCP server. It is off by default."),
   mcpServers: z

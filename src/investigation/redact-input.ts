@@ -14,7 +14,14 @@ function redactMap(map: Record<string, string> | undefined, redactor: Redactor):
 
 /** People paste secrets, and alerts template them in. What they say later is left out, and redacted as it is read. */
 export function redactSpec(given: InvestigationSpec, redactor: Redactor): InvestigationSpec {
-  const { messages: _messages, moves: _moves, feedback: _feedback, learn: _learn, ...spec } = given;
+  const {
+    messages: _messages,
+    moves: _moves,
+    feedback: _feedback,
+    learn: _learn,
+    proposals: _proposals,
+    ...spec
+  } = given;
   const { symptom, notes, links, alert } = spec;
   return {
     ...spec,
@@ -35,12 +42,10 @@ export function unreadMessages(
   redactor: Redactor,
 ): Omit<EntryOf<'message'>, 'at'>[] {
   const read = messagesRead(journal);
-  return (spec.messages ?? [])
-    .slice(read)
-    .map(({ text, author }, index) => ({
-      kind: 'message',
-      number: read + index + 1,
-      text: redactor.text(text),
-      author,
-    }));
+  return (spec.messages ?? []).slice(read).map(({ text, author }, index) => ({
+    kind: 'message',
+    number: read + index + 1,
+    text: redactor.text(text),
+    author,
+  }));
 }

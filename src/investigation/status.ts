@@ -38,7 +38,10 @@ function progressOf(journal: Journal, investigation: Investigation): Progress {
 function usageOf(journal: Journal): Usage {
   const earlier = earlierStatus(journal)?.usage;
   const turns = entriesOf(journal, 'turn');
-  const run = latestRun(journal);
+  // The time to the answer: a later recheck or draft doesn't change it.
+  const start = journal.findLastIndex((entry) => entry.kind === 'input' && entry.input.type === 'start');
+  const next = journal.findIndex((entry, index) => index > start && entry.kind === 'input');
+  const run = start < 0 ? latestRun(journal) : journal.slice(start, next < 0 ? undefined : next);
   const ms = Date.parse(run.at(-1)?.at ?? '') - Date.parse(run[0]?.at ?? '');
   return {
     toolCalls: turns.reduce((total, { turn }) => total + turn.calls.length, earlier?.toolCalls ?? 0),

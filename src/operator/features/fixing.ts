@@ -2,7 +2,6 @@ import { refText } from '../../api/common.ts';
 import type { Investigation } from '../../api/investigation.ts';
 import { type Action, type Fix, MAX_ACTIONS } from '../../api/remediation.ts';
 import { recoveryFor, requestRecheck } from '../../intake/recheck.ts';
-import { statusOf } from '../../investigation/status.ts';
 import { hasStatus } from '../../kube/error.ts';
 import { ActionBook } from '../../remediation/action-book.ts';
 import { FixRefused } from '../../remediation/change.ts';
@@ -110,9 +109,7 @@ export class Fixing {
   private store(action: Action): Promise<void> {
     return this.work.updateStatus((current: Investigation) => {
       const others = current.status?.actions?.filter(({ fix, at }) => fix !== action.fix || at !== action.at) ?? [];
-      const actions = [...others, action];
-      const { summary } = statusOf(this.work.journal, { ...current, status: { ...current.status, actions } });
-      return { actions, summary };
+      return { actions: [...others, action] };
     });
   }
 

@@ -1,0 +1,86 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parseAllDocuments } from 'yaml';
+import { configSpecSchema } from '../../src/api/config.ts';
+import { validatePlaybook } from '../../src/playbook/validate.ts';
+import { READ_TOOLS } from '../../src/tools/read-tools.ts';
+import { cluster, defaultRelease, inquest } from '../support/cluster.ts';
+
+const inFolder = (folder, ending) =>
+  readdirSync(folder)
+    .filter((file) => file.endsWith(ending))
+    .map((file) => join(folder, file));
+const pages = ['README.md', ...inFolder('docs', '.md')].map((path) => ({ path, text: readFileSync(path, 'utf8') }));
+const blocks = (language) =>
+  pages.flatMap(({ path, text }) =>
+    [...text.matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, 'g'))].map(([, body]) => ({ path, body })),
+  );
+const documents = [
+  ...blocks('yaml'),
+  ...inFolder('examples', '.yaml').map((path) => ({ path, body: readFileSync(path, 'utf8') })),
+].flatMap(({ path, body }) =>
+  parseAllDocuments(body).map((document) => ({ path, errors: document.errors, value: document.toJS() })),
+);
+
+test('every link leads to a file and a heading that exist', () => {
+  const anchorsOf = (path) =>
+    [...readFileSync(path, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = pages.flatMap(({ path, text }) =>
+    [...text.matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)].flatMap(([link, file, anchor]) => {
+      const target = file ? join(dirname(path), file) : path;
+      return existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)) ? [] : [`${path}: ${link}`];
+    }),
+  );
+  expect(broken).toEqual([]);
+});
+
+test('the API server accepts every example resource, field for field', async () => {
+  await defaultRelease();
+  await cluster.namespace('docs');
+  expect(documents.flatMap(({ errors }) => errors)).toEqual([]);
+  const resources = documents.filter(({ value }) => value?.apiVersion?.startsWith('inquest.dev/'));
+  const parts = documents.flatMap(({ path, value }) => {
+    const spec = value?.config ?? value;
+    const isSettings = !value?.kind && Object.keys(spec ?? {}).every((key) => key in configSpecSchema.shape);
+    return isSettings
+      ? [
+          {
+            path,
+            value: { apiVersion: 'inquest.dev/v1alpha1', kind: 'InquestConfig', metadata: { name: 'default' }, spec },
+          },
+        ]
+      : [];
+  });
+  expect(resources.length).toBeGreaterThan(4);
+  for (const { path, value } of [...resources, ...parts]) {
+    const where = value.kind === 'InquestConfig' ? '' : 'namespaces/docs/';
+    const url = `/apis/inquest.dev/v1alpha1/${where}${value.kind.toLowerCase()}s?dryRun=All&fieldValidation=Strict`;
+    const sent = { ...value, metadata: { ...value.metadata, namespace: undefined } };
+    await expect(cluster.admin.call('POST', url, sent), path).resolves.toBeDefined();
+    if (value.kind === 'Playbook') expect(validatePlaybook(value.spec, READ_TOOLS), path).toEqual([]);
+  }
+});
+
+test('every command and flag that the docs show exists', async () => {
+  const used = new Map();
+  for (const { body } of blocks('sh')) {
+    for (const [, command, rest] of body.matchAll(/^(?:\$ )?inquest ((?:playbook |propose )?[a-z]+)([^#|\n]*)/gm)) {
+      used.set(command, [
+        ...(used.get(command) ?? []),
+        ...(rest.replace(/'[^']*'|"[^"]*"/g, '').match(/(?<= )--?[a-z][a-z-]*/g) ?? []),
+      ]);
+    }
+  }
+  expect(used.size).toBeGreaterThan(10);
+  for (const [command, flags] of used) {
+    const { stdout } = await inquest(cluster.admin, [...command.split(' '), '--help']);
+    expect(stdout).toContain(`Usage: inquest ${command.split(' ')[0]}`);
+    for (const flag of flags) expect(stdout, `inquest ${command}`).toMatch(new RegExp(` ${flag}\\b`));
+  }
+});
