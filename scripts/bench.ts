@@ -5,6 +5,7 @@ import { alertLatencyRow, stormRow } from './bench/alerts.ts';
 import { burstRow } from './bench/burst.ts';
 import { historyRow } from './bench/history.ts';
 import { hugeLogsRow } from './bench/huge-logs.ts';
+import { incidentsRow } from './bench/incidents.ts';
 import { latency, latencyRow } from './bench/latency.ts';
 import type { Measure, Row } from './bench/row.ts';
 import { soakRow } from './bench/soak.ts';
@@ -23,6 +24,7 @@ const ROWS: Record<string, Row> = {
   history: historyRow(10_000),
   'huge-logs': hugeLogsRow,
   'web-list': webListRow(10_000),
+  incidents: incidentsRow(1000),
   alert: alertLatencyRow,
   storm: stormRow,
   soak: soakRow(20),

@@ -79,8 +79,10 @@ export function postAlerts(operator: string, alerts: object[], groupKey = '{}:{}
 }
 
 /** 500 alerts on the callers of one dependency, in groups of 25. */
-export function stormOn(namespace: string): object[][] {
+export function stormOn(namespace: string, callers = ['app-0']): object[][] {
   return Array.from({ length: 20 }, (_, group) =>
-    Array.from({ length: 25 }, (_, n) => alertOn(namespace, `storm-${group}-${n}`, { route: `/${group}/${n}` })),
+    Array.from({ length: 25 }, (_, n) =>
+      alertOn(namespace, `storm-${group}-${n}`, { deployment: callers[n % callers.length], route: `/${group}/${n}` }),
+    ),
   );
 }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { alertsOf, type JoinedAlert, joinedAlertSchema, MAX_JOINED } from '../api/alert.ts';
-import type { ObjectRef } from '../api/common.ts';
 import { type Investigation, TRIGGER_LABEL } from '../api/investigation.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { INVESTIGATION } from '../kube/inquest-kinds.ts';
+import type { Lead } from '../playbook/lead.ts';
 import { alertsAfter, amend } from './firings.ts';
-import { GROUP_LABEL, HEARD_AT, isOpen, QUIET, TOP, topLabel } from './marks.ts';
+import { EXPLAINED, GROUP_LABEL, HEARD_AT, isOpen, QUIET, TOP, topLabel } from './marks.ts';
 import { deleteUnchanged, madeAt } from './rows.ts';
 import { Batches, Turns } from './turns.ts';
 
@@ -18,6 +18,17 @@ interface Guest {
   host: Investigation;
   /** As the worker last wrote it. */
   latest(): Investigation;
+}
+
+type Top = Pick<Lead, 'object' | 'role'>;
+
+/** The incidents that an alert may join, the likeliest first. */
+function selectorsFor({ metadata }: Investigation, top: Top | undefined): string[] {
+  const group = `${GROUP_LABEL}=${metadata.labels?.[GROUP_LABEL]}`;
+  if (!top) return [`${TOP},${group}`];
+  const same = `${TOP}=${topLabel(top.object)}`;
+  // A fault that no playbook knows leaves each of its victims on top, and would cost a model run for each.
+  return top.role === 'Symptom' ? [same, `${EXPLAINED}=false,${group}`] : [same];
 }
 
 function entriesOf({ spec }: Investigation): JoinedAlert[] {
@@ -36,17 +47,13 @@ export class Incidents {
   ) {}
 
   /** The open incident that a ranked alert belongs to. If there is none, its own Investigation becomes it. */
-  hostFor(investigation: Investigation, top: ObjectRef | undefined): Promise<Investigation | undefined> {
-    const { namespace = '', labels } = investigation.metadata;
-    const alike = top ? `${TOP}=${topLabel(top)}` : `${TOP},${GROUP_LABEL}=${labels?.[GROUP_LABEL]}`;
-    const key = `${namespace} ${alike}`;
+  hostFor(investigation: Investigation, top: Top | undefined): Promise<Investigation | undefined> {
+    const { namespace = '', uid } = investigation.metadata;
     return this.turns.take(namespace, async () => {
-      for (const [old, { until }] of this.recent) if (until < Date.now()) this.recent.delete(old);
-      const remembered = this.recent.get(key)?.host;
-      const host = remembered ?? (await this.find(namespace, alike));
-      if (host && !remembered) this.recent.set(key, { host, until: Date.now() + REMEMBER_MS });
-      if (host) return host.metadata.uid === investigation.metadata.uid ? undefined : host;
-      await this.client.patch(INVESTIGATION, investigation, { metadata: { labels: { [TOP]: topLabel(top) } } });
+      const host = await this.recall(namespace, selectorsFor(investigation, top));
+      if (host) return host.metadata.uid === uid ? undefined : host;
+      const labels = { [TOP]: topLabel(top?.object), [EXPLAINED]: String(top !== undefined && top.role !== 'Symptom') };
+      await this.client.patch(INVESTIGATION, investigation, { metadata: { labels } });
       return undefined;
     });
   }
@@ -60,6 +67,16 @@ export class Incidents {
     const { spec, metadata } = host;
     // A restored incident tells no one, so an alert that joined it would go unheard.
     return isOpen(host, this.coolDown()) && !metadata.annotations?.[QUIET] && (spec.joined?.length ?? 0) < MAX_JOINED;
+  }
+
+  private async recall(namespace: string, selectors: string[]): Promise<Investigation | undefined> {
+    for (const [old, { until }] of this.recent) if (until < Date.now()) this.recent.delete(old);
+    const key = [namespace, ...selectors].join(' ');
+    let host = this.recent.get(key)?.host;
+    if (host) return host;
+    for (const selector of selectors) host ??= await this.find(namespace, selector);
+    if (host) this.recent.set(key, { host, until: Date.now() + REMEMBER_MS });
+    return host;
   }
 
   private async find(namespace: string, alike: string): Promise<Investigation | undefined> {

@@ -9,6 +9,8 @@ import { findKind } from '../kube/kinds.ts';
 
 /** A label: the top object of the ranking. An alert's Investigation has it once it is an incident of its own. */
 export const TOP = `${GROUP}/top-object`;
+/** A label beside it: whether that object is more than a symptom. */
+export const EXPLAINED = `${GROUP}/explained`;
 /** A label: the Alertmanager group, or the schedule. */
 export const GROUP_LABEL = `${GROUP}/group`;
 /** The keys of all its alerts. */

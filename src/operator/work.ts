@@ -1,6 +1,7 @@
 import type { ConfigSpec } from '../api/config.ts';
 import type { Investigation, InvestigationStatus } from '../api/investigation.ts';
 import type { Input, Journal, JournalEntry } from '../api/journal.ts';
+import { RECHECK } from '../intake/recheck.ts';
 import { advance, failedRun } from '../investigation/advance.ts';
 import type { Ending } from '../investigation/ports.ts';
 import { statusOf } from '../investigation/status.ts';
@@ -80,7 +81,9 @@ export class InvestigationWork implements Work {
     context.metrics.runs.inc({ phase, outcome });
     context.metrics.runSeconds.observe(seconds);
     context.log.info({ namespace, name, input: input.type, phase, outcome, seconds }, 'run ended');
-    if (phase !== 'Pending') await recordEvent(context, this.investigation, endingEvent(this.investigation));
+    // A recheck concludes nothing anew, and records an Event of its own.
+    if (phase !== 'Pending' && input.type !== RECHECK)
+      await recordEvent(context, this.investigation, endingEvent(this.investigation));
   }
 
   async append(entries: JournalEntry[]): Promise<void> {

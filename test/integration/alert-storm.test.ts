@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { postAlerts, storeCredentials, stormOn } from '../../scripts/bench/alert-traffic.ts';
+import { generateNamespace } from '../../scripts/bench/workloads.ts';
 import { alertingOperator, mend, modelFor } from '../support/alerting.ts';
 import { cluster, install, investigationsPath, until } from '../support/cluster.ts';
 import { BROKEN, brokenNamespace, metric, settled } from '../support/operator-harness.ts';
@@ -9,7 +10,7 @@ import { webhookSink } from '../support/sinks.ts';
 
 const STORM_MS = 240_000;
 const known = await brokenNamespace('storm-known');
-const unknown = await brokenNamespace('storm-unknown');
+const unknown = await generateNamespace(cluster, 'storm-unknown', { services: 4, podsEach: 1 });
 const release = await install('storm', { namespaces: [known, unknown] });
 await storeCredentials(cluster, 'storm');
 
@@ -67,15 +68,21 @@ test('500 alerts, each sent twice, with the operator killed halfway: one row, no
 test('the same with a fault that no playbook knows: one notification, one model run', {
   timeout: STORM_MS,
 }, async () => {
-  // Nothing that a playbook can see explains the alerts.
+  // Both applications fail, and nothing that a playbook can read says why.
   await mend(unknown);
+  const victims = ['app-2', 'app-3'];
+  const complaint = (n) => `${new Date(Date.now() - n * 100).toISOString()} ERROR the ledger is out of balance\n`;
+  const log = Array.from({ length: 100 }, (_, n) => complaint(100 - n)).join('');
+  for (const app of victims) cluster.writeLog(unknown, `${app}-abc-0`, 'app.log', log);
   const { model, config } = await modelFor(release, { agent: [GIVE_UP], reviewer: [verdict()] });
   const sink = await webhookSink();
   const operator = await alertingOperator(release, sink, config);
-  const groups = stormOn(unknown);
+  const groups = stormOn(unknown, victims);
   expect(await send(operator, groups)).toEqual([]);
 
-  expect((await onlyRow(unknown, groups)).status.outcome).toBe('Inconclusive');
+  const { metadata, status } = await onlyRow(unknown, groups);
+  expect(metadata.labels['inquest.dev/top-object']).not.toBe('none');
+  expect(status.outcome).toBe('Inconclusive');
   expect(model.requests.filter(({ role }) => role === 'agent')).toHaveLength(1);
   expect(sink.heard.map(({ body }) => JSON.parse(body).data.text)).toEqual([expect.stringMatching(/^Unverified/)]);
 });

@@ -327,12 +327,14 @@ test('a schedule is quiet while healthy or unchanged, and only automatic Investi
 });
 
 test('an automatic Investigation is deleted when its age has come', async () => {
-  const operator = await alertingOperator(release, await webhookSink(), {
+  const sink = await webhookSink();
+  const operator = await alertingOperator(release, sink, {
     intake: { secret: 'intake', coolDown: '0s' },
     retention: { maxAge: '3s' },
   });
   const alert = alertOn(well, 'brief');
   await reporter(operator)(alert, resolved(alert));
-  expect((await settledRows(well, 1))[0].status.recovery.state).toBe('Recovered');
   await settledRows(well, 0);
+  expect(Date.now() - alert.startsAt).toBeGreaterThan(3000);
+  expect(events(sink).at(-1).data.recovery.state).toBe('Recovered');
 });

@@ -3,6 +3,7 @@ import { durationMs } from '../../api/common.ts';
 import type { Investigation, InvestigationStatus } from '../../api/investigation.ts';
 import { entriesOf, latestRun } from '../../api/journal.ts';
 import type { Recovery } from '../../api/recovery.ts';
+import { RECHECK } from '../../intake/recheck.ts';
 import { type Look, lookForRecovery } from '../../intake/recovery-check.ts';
 import { conditionsOf } from '../../investigation/conditions.ts';
 import { inputOf } from '../../investigation/journal.ts';
@@ -11,7 +12,6 @@ import type { OperatorContext } from '../context.ts';
 import { recordEvent } from '../events.ts';
 import type { Feature, Work } from '../feature.ts';
 
-const RECHECK = 'recheck';
 const RECOVERED = 'Recovered';
 const DEFAULT_DELAYS = ['30s', '2m', '5m'];
 

@@ -77,7 +77,7 @@ export class IncidentTriage implements Feature {
     const trigger = metadata.labels?.[TRIGGER_LABEL];
     if (trigger === 'schedule') return this.compare(investigation, input.question, resultOf(diagnosis));
     if (trigger !== 'alert' || !input.automatic || metadata.labels?.[TOP]) return {};
-    const host = await this.incidents.hostFor(investigation, diagnosis.ranking.leading[0]?.root.object);
+    const host = await this.incidents.hostFor(investigation, diagnosis.ranking.leading[0]?.root);
     if (!host) return {};
     this.join(host, work);
     // Frees the worker and stores nothing. Only if the join fails is the Investigation still there to be tried again.
