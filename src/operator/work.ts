@@ -134,8 +134,9 @@ export class InvestigationWork implements Work {
           await this.append(added);
         },
       };
-      const all = features.reduce((sofar, feature) => Object.assign({}, sofar, feature.ports?.(sofar, this)), base);
-      await advance(this.journal, input, all, signal);
+      // Each gets a copy, so that a port that calls the one before it does not call itself.
+      for (const feature of features) Object.assign(base, feature.ports?.({ ...base }, this));
+      await advance(this.journal, input, base, signal);
       return undefined;
     } catch (err) {
       signal.throwIfAborted();

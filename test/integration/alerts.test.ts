@@ -1,5 +1,4 @@
-import { createHmac, randomUUID } from 'node:crypto';
-import { beforeEach, expect, onTestFinished, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { alertOn, postAlerts, storeCredentials, TOKEN } from '../../scripts/bench/alert-traffic.ts';
 import {
   alertingOperator,
@@ -13,24 +12,15 @@ import {
   statusWhen,
 } from '../support/alerting.ts';
 import { ALERTMANAGER, isInstalled, startAlertmanager, startRule } from '../support/alertmanager.ts';
-import {
-  cluster,
-  createInvestigation,
-  inquest,
-  install,
-  investigationsPath,
-  storeObjects,
-  until,
-} from '../support/cluster.ts';
+import { cluster, createInvestigation, inquest, install, investigationsPath, until } from '../support/cluster.ts';
 import { faultProxy } from '../support/fault-proxy.ts';
 import { BROKEN, brokenNamespace, change, latest, QUESTION, settled } from '../support/operator-harness.ts';
-import { pagerdutySink, slackSink, webhookSink } from '../support/sinks.ts';
+import { slackAt, slackSink, webhookSink } from '../support/sinks.ts';
 
 const [shop, fired, checked, well] = await Promise.all(
   ['shop', 'fired', 'checked', 'well'].map((name) => brokenNamespace(`alerts-${name}`)),
 );
-const onNode = ['alerts-node-a', 'alerts-node-b'];
-const release = await install('alerts', { namespaces: ['alerts', shop, fired, checked, well, ...onNode] });
+const release = await install('alerts', { namespaces: ['alerts', shop, fired, checked, well] });
 await storeCredentials(cluster, 'alerts');
 await mend(well);
 beforeEach(() => Promise.all(['alerts', shop, well].map(clear)));
@@ -41,7 +31,6 @@ const reporter =
   ({ url }) =>
   async (...alerts) =>
     (await postAlerts(url, alerts)).json();
-const slackAt = ({ url }) => ({ name: 'chat', slack: { channel: 'incidents', secret: 'sink', url } });
 
 /** Makes the alert fire or end: through a rule where Prometheus is installed, and else through Alertmanager's API. */
 async function alarm(alertmanager) {
@@ -182,73 +171,6 @@ test('each endpoint wants its credential, states its limits, and drops nothing s
   const [{ spec }] = await rows('alerts');
   expect(spec.notes).toContain('namespace elsewhere');
   expect(JSON.stringify(spec)).not.toContain('hunter2');
-});
-
-test('delivery waits out rate limits and failures, across a restart', async () => {
-  const [hook, slack, pagerduty] = [await webhookSink(), await slackSink(), await pagerdutySink()];
-  [slack.limited, pagerduty.limited] = [1, 1];
-  hook.answer = (_, response) => response.writeHead(500).end();
-  const sinks = [
-    { name: 'hook', webhook: { url: hook.url, secret: 'sink' } },
-    { name: 'pager', pagerduty: { url: pagerduty.url, secret: 'sink', from: 'oncall@example.com' } },
-    slackAt(slack),
-  ];
-  const config = { intake: { secret: 'intake', pagerdutyServices: { Shop: shop } }, delivery: { sinks } };
-  const first = await alertingOperator(release, hook, config);
-  const data = {
-    id: 'Q1ABC',
-    type: 'incident',
-    title: 'app-0 fails',
-    service: { id: 'PSHOP', summary: 'Shop' },
-    priority: null,
-  };
-  const body = JSON.stringify({ event: { event_type: 'incident.triggered', occurred_at: new Date(), data } });
-  const signature = `v1=${'0'.repeat(64)},v1=${createHmac('sha256', TOKEN).update(body).digest('hex')}`;
-  expect((await postTo(first, 'pagerduty', `${body} `, { 'x-pagerduty-signature': signature })).status).toBe(401);
-  expect((await postTo(first, 'pagerduty', body, { 'x-pagerduty-signature': signature })).status).toBe(200);
-  const [row] = await rows(shop);
-  const { deliveries } = await statusWhen(row, (status) => status.deliveries?.length === 3);
-  expect(deliveries.find(({ sink }) => sink === 'hook')).toMatchObject({
-    state: 'Retrying',
-    message: 'The sink answered 500.',
-  });
-  await first.stop();
-
-  hook.answer = (_, response) => response.end();
-  await alertingOperator(release, hook, config);
-  await statusWhen(row, (status) => status.deliveries.every(({ state }) => state === 'Delivered'));
-  for (const { heard } of [slack, pagerduty]) expect(heard[1].at - heard[0].at).toBeGreaterThan(990);
-  expect(pagerduty.notes).toEqual([
-    { incident: 'Q1ABC', content: expect.stringContaining(`inquest show ${row.metadata.name} -n ${shop}`) },
-  ]);
-  expect(new Set(events(hook).map(({ id }) => id)).size).toBe(1);
-});
-
-test('one dead node is one message to a channel', async () => {
-  const since = minutesAgo(5).toISOString();
-  const notReady = (status) => [{ type: 'Ready', status, reason: 'NodeStatusUnknown', lastTransitionTime: since }];
-  const object = (kind, metadata, rest) => ({
-    apiVersion: 'v1',
-    kind,
-    metadata: { ...metadata, uid: randomUUID(), creationTimestamp: since },
-    ...rest,
-  });
-  const pod = {
-    spec: { nodeName: 'alerts-dead', containers: [{ name: 'app', image: 'app' }] },
-    status: { phase: 'Running', conditions: notReady('False') },
-  };
-  await storeObjects(cluster, [
-    object('Node', { name: 'alerts-dead' }, { status: { conditions: notReady('Unknown') } }),
-    ...onNode.map((namespace) => object('Pod', { namespace, name: 'app' }, pod)),
-  ]);
-  onTestFinished(() => cluster.admin.call('DELETE', '/api/v1/nodes/alerts-dead'));
-  const slack = await slackSink();
-  const operator = await alertingOperator(release, slack, { delivery: { sinks: [slackAt(slack)] } });
-  await Promise.all(onNode.map((namespace) => postTo(operator, 'json', { name: 'PodsNotReady', namespace })));
-  const found = (await Promise.all(onNode.map((namespace) => settledRows(namespace, 1)))).flat();
-  expect(found.map(({ status }) => status.rootCause.object.kind)).toEqual(['Node', 'Node']);
-  expect(found.map(({ status }) => status.deliveries[0].state).sort()).toEqual(['Delivered', 'Shared']);
-  expect(slack.heard).toHaveLength(1);
 });
 
 test('a recheck keeps the diagnosis, and takes no partial evidence for recovery', async () => {

@@ -60,3 +60,6 @@ export async function pagerdutySink() {
   };
   return pagerduty;
 }
+
+/** The sink that posts to a Slack stand-in. */
+export const slackAt = ({ url }) => ({ name: 'chat', slack: { channel: 'incidents', secret: 'sink', url } });
