@@ -26,7 +26,7 @@ const release = await install('ctl', { namespaces: [namespace, other] });
 const create = (spec = QUESTION, where = namespace) => createInvestigation(where, spec);
 const quietCalls = ({ proxy }) => proxy.calls.filter(({ watch, path }) => !watch && !path.includes('/leases'));
 
-test('a run costs a claim, a Transcript, a result, an Event and a mark', async () => {
+test('a run costs a claim, a Transcript, a result, an Event, an Incident and a mark', async () => {
   const operator = await leader(release);
   const done = await settled(await create());
   expect(done.status).toMatchObject({
@@ -40,6 +40,7 @@ test('a run costs a claim, a Transcript, a result, an Event and a mark', async (
     'POST transcripts',
     'PUT status',
     'POST events',
+    'POST incidents',
     `PATCH ${done.metadata.name}`,
   ]);
   const query = { fieldSelector: `involvedObject.uid=${done.metadata.uid}` };

@@ -79,7 +79,7 @@ test('every command and flag that the docs show exists', async () => {
   }
   expect(used.size).toBeGreaterThan(10);
   for (const [command, flags] of used) {
-    const { stdout } = await inquest(cluster.admin, [...command.split(' '), '--help']);
+    const stdout = await inquest(cluster.admin, [...command.split(' '), '--help']);
     expect(stdout).toContain(`Usage: inquest ${command.split(' ')[0]}`);
     for (const flag of flags) expect(stdout, `inquest ${command}`).toMatch(new RegExp(` ${flag}\\b`));
   }

@@ -33,7 +33,8 @@ function openBrowser(address: string): void {
     .unref();
 }
 
-async function isSavedCase(path: string): Promise<boolean> {
+/** Also what `kubectl get investigation -o yaml` prints, which can be shown though not analyzed. */
+async function holdsInvestigation(path: string): Promise<boolean> {
   if (!/\.(?:json|ya?ml)$/i.test(path) || !existsSync(path)) return false;
   const [content] = await parseDocuments(await readFile(path, 'utf8'), path);
   return isMap(content) && ('investigation' in content || content.kind === 'Investigation');
@@ -44,7 +45,7 @@ async function filePorts(path: string, flags: Flags): Promise<Omit<WebPorts, 'pa
   const noCluster = (): never => {
     throw new Error('This page shows a file, and has no cluster.');
   };
-  const file = (await isSavedCase(path))
+  const file = (await holdsInvestigation(path))
     ? await readCaseFile(path)
     : await investigateHere(await openBundle(path, flags), {}, { library, tools: READ_TOOLS });
   return { session: {}, file, client: noCluster, preflight: noCluster, library: () => Promise.resolve(library) };
