@@ -7,6 +7,7 @@ import { historyRow } from './bench/history.ts';
 import { hugeLogsRow } from './bench/huge-logs.ts';
 import { incidentsRow } from './bench/incidents.ts';
 import { latency, latencyRow } from './bench/latency.ts';
+import { mcpRow } from './bench/mcp.ts';
 import type { Measure, Row } from './bench/row.ts';
 import { soakRow } from './bench/soak.ts';
 import { Stopwatch, type Timed } from './bench/stopwatch.ts';
@@ -25,6 +26,8 @@ const ROWS: Record<string, Row> = {
   'huge-logs': hugeLogsRow,
   'web-list': webListRow(10_000),
   incidents: incidentsRow(1000),
+  mcp: mcpRow({ services: 4, podsEach: 1 }, 40),
+  'mcp-100': mcpRow({ services: 25, podsEach: 4 }, 40),
   alert: alertLatencyRow,
   storm: stormRow,
   soak: soakRow(20),

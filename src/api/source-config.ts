@@ -10,12 +10,13 @@ const labelNameSchema = z
   .max(253)
   .regex(/^[a-zA-Z_][a-zA-Z0-9_]*$/);
 
+export const storeUrlSchema = z
+  .string()
+  .max(2048)
+  .regex(/^https?:\/\/[^\s@?#]+$/);
+
 const storeSchema = z.object({
-  url: z
-    .string()
-    .max(2048)
-    .regex(/^https?:\/\/[^\s@?#]+$/)
-    .describe('Its base address, without credentials.'),
+  url: storeUrlSchema.describe('Its base address, without credentials.'),
   secret: z
     .string()
     .max(253)

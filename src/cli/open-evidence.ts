@@ -12,6 +12,11 @@ export interface Evidence extends Bundle {
   replay?: { gather(): Promise<Snapshot>; question: Pick<InvestigationSpec, 'alert' | 'notes' | 'lookback'> };
 }
 
+export interface LiveFlags extends KubeFlags {
+  prometheus?: string;
+  loki?: string;
+}
+
 /** A saved investigation begins with a key that no Kubernetes object or list has. */
 async function isSavedCase(path: string): Promise<boolean> {
   if (!/\.json$/i.test(path)) return false;
@@ -43,15 +48,18 @@ export async function openRecorded(path: string, flags: KubeFlags): Promise<Evid
 }
 
 /** A live namespace, read with the user's own rights. */
-export async function openLive(flags: KubeFlags): Promise<Bundle> {
-  const [{ client, namespace }, { clusterSource }] = await Promise.all([
+export async function openLive(flags: LiveFlags): Promise<Bundle> {
+  const [{ client, namespace }, { clusterSource }, { liveTelemetry }] = await Promise.all([
     connect(flags),
     import('../evidence/cluster-source.ts'),
+    import('../evidence/telemetry-live.ts'),
   ]);
   const source = clusterSource({ namespace, reader: client, clusterReader: client });
   // Lists in a misspelled namespace succeed, and are empty.
   await source.get(KINDS.Namespace, namespace, { signal: new AbortController().signal }).catch((error: unknown) => {
     if (!(error instanceof ReadError) || error.failure !== 'permission_denied') throw error;
   });
-  return { source };
+  const storeAt = (url: string | undefined): { url: string } | undefined => (url ? { url } : undefined);
+  const stores = { prometheus: storeAt(flags.prometheus), loki: storeAt(flags.loki) };
+  return { source, telemetry: liveTelemetry(stores, namespace, async () => ({})) };
 }

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import { gatherSignals } from '../../src/digest/signal-gather.ts';
 import { liveTelemetry } from '../../src/evidence/telemetry-live.ts';
-import { startPrometheus } from '../support/prometheus.ts';
+import { startPrometheus, withPrometheus as test } from '../support/prometheus.ts';
 import { promqlQueries } from './promql-queries.ts';
 
 const NOW = 1_750_000_000;

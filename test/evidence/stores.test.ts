@@ -12,8 +12,10 @@ import { Redactor } from '../../src/evidence/redactor.ts';
 import { liveTelemetry } from '../../src/evidence/telemetry-live.ts';
 import { logsTool } from '../../src/tools/logs.ts';
 import { callTool } from '../../src/tools/registry.ts';
+import { examine } from '../support/namespace.ts';
 
-const NOW = 1_750_000_000;
+const ROLLED_BACK = 'test/fixtures/incidents/release-rolled-back';
+const NOW = (await openBundle(ROLLED_BACK)).source.now().getTime() / 1000;
 const signal = new AbortController().signal;
 const secrets = async () => ({ token: 'reader-token\n' });
 
@@ -56,6 +58,10 @@ const STREAMS: { stream: Record<string, string>; lines: [number, string][] }[] =
   {
     stream: { namespace: 'shop', pod: 'cart-1', stream: 'stderr' },
     lines: [[20, 'panic: no store\n\ngoroutine 1 [running]:\n']],
+  },
+  {
+    stream: { namespace: 'team-6b8367', pod: 'search-5f5868cfd7-pvwvx' },
+    lines: [[130, 'FATAL index format 7 is not supported']],
   },
   { stream: { namespace: 'bank', pod: 'cart-1' }, lines: [[20, 'INFO of another tenant']] },
 ];
@@ -108,8 +114,7 @@ test('a Secret that cannot be read is named', async () => {
 });
 
 test('the logs tool turns to Loki for a pod that the cluster no longer has', async () => {
-  const { source } = await openBundle('test/fixtures/incidents/release-rolled-back');
-  source.now = () => new Date(NOW * 1000);
+  const { source } = await openBundle(ROLLED_BACK);
   const telemetry = liveTelemetry({ loki: { url: await serve(loki), tenant: 'east', secret: 'a' } }, 'shop', secrets);
   const [redactor, question] = [new Redactor(), questionOf({ symptom: 'It crashed' })];
   const digest = buildDigest(await gather({ source, telemetry, redactor }, question, signal), question);
@@ -117,5 +122,15 @@ test('the logs tool turns to Loki for a pod that the cluster no longer has', asy
   expect((await callTool(logsTool, { object: 'Pod/cart-1' }, context)).record).toMatchObject({
     command: expect.stringContaining('/loki/api/v1/query_range'),
     text: expect.stringContaining('panic: no store'),
+  });
+});
+
+test('a release that was rolled back is told by what its deleted pod logged', async () => {
+  const { source, symptom, target } = await openBundle(ROLLED_BACK);
+  const config = { loki: { url: await serve(loki), tenant: 'east', secret: 'a' } };
+  const telemetry = liveTelemetry(config, source.namespace, secrets);
+  expect((await examine({ source, telemetry }, { symptom, target })).rootCause).toMatchObject({
+    over: true,
+    statement: expect.stringContaining('index format 7 is not supported'),
   });
 });

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import {
   builtProgram,
   cluster,
@@ -9,6 +9,7 @@ import {
   loadRecording,
   startOperator,
 } from '../support/cluster.ts';
+import { startPrometheus, withPrometheus } from '../support/prometheus.ts';
 
 const NAMESPACE = 'cli-shop';
 const DIAGNOSED = { outcome: 'Diagnosed', rootCause: { object: { kind: 'Deployment', name: 'inventory' } } };
@@ -34,6 +35,14 @@ describe('with no operator', () => {
   it('analyzes a live namespace', async () => {
     const { code, out } = await inquest(['analyze', '-n', NAMESPACE, '--target', 'deploy/storefront', '-o', 'json']);
     expect([code, JSON.parse(out).status]).toMatchObject([1, DIAGNOSED]);
+  });
+
+  withPrometheus('reads the Prometheus that it is given', async () => {
+    const usage = `container_cpu_usage_seconds_total{namespace="${NAMESPACE}",pod="storefront-1",container="storefront"}`;
+    const { url, stop } = await startPrometheus({ [usage]: () => 0.1 }, Math.floor(Date.now() / 1000));
+    onTestFinished(stop);
+    const { out } = await inquest(['analyze', '-n', NAMESPACE, '--prometheus', url, '-o', 'json']);
+    expect(JSON.parse(out).status.checked).toContain('Metrics were read.');
   });
 
   it('refuses a namespace that does not exist', async () => {

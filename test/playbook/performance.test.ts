@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import { freePort } from '../../scripts/cluster/run.ts';
 import { investigateHere } from '../../src/cli/local-run.ts';
 import { openBundle } from '../../src/evidence/bundle.ts';
@@ -7,7 +7,7 @@ import { liveTelemetry } from '../../src/evidence/telemetry-live.ts';
 import { recordedTelemetry } from '../../src/evidence/telemetry-recorded.ts';
 import { playbookLibrary } from '../../src/playbook/library.ts';
 import { READ_TOOLS } from '../../src/tools/read-tools.ts';
-import { type History, startPrometheus } from '../support/prometheus.ts';
+import { type History, startPrometheus, withPrometheus as test } from '../support/prometheus.ts';
 
 // In this recording edge calls web, which calls postgres and redis. Each scenario is one cluster of a shared store.
 const RECORDING = 'test/fixtures/incidents/healthy-noisy-stack';

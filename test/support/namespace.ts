@@ -155,7 +155,10 @@ export async function examine(world, spec = {}, library = BUILT_IN) {
   const source = world.source ?? sourceOf(world);
   const [redactor, { signal }] = [new Redactor(), new AbortController()];
   const question = questionOf({ symptom: 'something is wrong', ...spec });
-  const digest = buildDigest(await gather({ source, redactor }, question, signal), question);
+  const digest = buildDigest(
+    await gather({ source, telemetry: world.telemetry, redactor }, question, signal),
+    question,
+  );
   const context = { source, digest, signal, records: new Records(redactor, () => source.now()) };
   const diagnosis = await diagnose(context, library, READ_TOOLS);
   return { ...diagnosis.assessment, diagnosis, context, facts: digest.facts };

@@ -2,7 +2,12 @@ import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { test } from 'vitest';
 import { end, freePort, run, until } from '../../scripts/cluster/run.ts';
+import { isInstalled } from './alertmanager.ts';
+
+/** A test that runs wherever Prometheus is on the PATH, as it is in CI. */
+export const withPrometheus = test.skipIf(!isInstalled('prometheus') || !isInstalled('promtool'));
 
 const STEP = 15;
 const HISTORY = 3900;

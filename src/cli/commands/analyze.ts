@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { lastOf } from '../../api/journal.ts';
 import { type ModelConfig, modelConfigSchema } from '../../api/model-config.ts';
+import { storeUrlSchema } from '../../api/source-config.ts';
 import { buildDigest } from '../../digest/digest.ts';
 import { questionOf } from '../../digest/question.ts';
 import type { Snapshot } from '../../digest/snapshot.ts';
@@ -10,15 +11,15 @@ import { playbookLibrary } from '../../playbook/library.ts';
 import { READ_TOOLS } from '../../tools/read-tools.ts';
 import type { Tool } from '../../tools/registry.ts';
 import { type Case, writeCaseFile } from '../case-file.ts';
-import { type KubeFlags, kubeFlags, oneOf } from '../flags.ts';
+import { kubeFlags, oneOf } from '../flags.ts';
 import { investigateHere } from '../local-run.ts';
-import { openLive, openRecorded } from '../open-evidence.ts';
+import { type LiveFlags, openLive, openRecorded } from '../open-evidence.ts';
 import { warn } from '../output.ts';
 import { validPlaybooks } from '../playbook-files.ts';
 import { type QuestionFlags, questionFlags, specOf } from '../question-flags.ts';
 import { EXIT_CODES_HELP, exitCodeOf, printReport, type ReportFormat, reportFlag } from '../report.ts';
 
-interface Flags extends KubeFlags, QuestionFlags {
+interface Flags extends LiveFlags, QuestionFlags {
   symptom?: string;
   output: ReportFormat;
   out?: string;
@@ -28,8 +29,14 @@ interface Flags extends KubeFlags, QuestionFlags {
   repo?: string;
 }
 
+function storeUrl(typed: string): string {
+  if (storeUrlSchema.safeParse(typed).success) return typed;
+  throw new InvalidArgumentError('Write a base address such as http://localhost:9090, without credentials.');
+}
+
 function refuseContradictions(path: string | undefined, flags: Flags): void {
   if (!path && !flags.namespace) throw new Error('Name a bundle, or a live namespace with -n.');
+  if (path && (flags.prometheus || flags.loki)) throw new Error('--prometheus and --loki need a live namespace.');
   if (flags.mode === 'Agent' && !flags.model) throw new Error('--mode Agent needs --model.');
   if (flags.provider && !flags.model) throw new Error('--provider needs --model.');
   if (flags.repo && !flags.model) throw new Error('--repo needs --model: it is the agent that reads the repository.');
@@ -76,6 +83,8 @@ export function define(command: Command): void {
       'also keep the report, the digest and the evidence as JSON; a .md file gets the report alone',
     )
     .option('--playbooks <path>', 'a file or folder of your own playbooks')
+    .option('--prometheus <url>', 'read the metrics and alerts of the live namespace there', storeUrl)
+    .option('--loki <url>', 'read the logs of pods that are gone there', storeUrl)
     .option('--model <name>', 'let this model work on what the playbooks leave open')
     .option('--provider <name>', `${providers.join(', ')} (default: anthropic)`, oneOf(...providers))
     .option('--repo <folder>', 'a Git checkout whose commits and files the model may read and cite')
