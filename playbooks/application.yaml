@@ -35,6 +35,7 @@ spec:
       !e.message.matches(signatures.failedRequest) || e.message.matches('(?i)exception|error\\W+\\w+ \\w+')))
     top: words[0]
     failedRequests: said.matching(signatures.failedRequest)
+    restarted: subject.crashing && subject.state == 'running'
     probeKill: subject.crashing && subject.probes.exists(p, p.killed)
     fails: >-
       subject.crashing ? (workload.kind in ['Job', 'CronJob'] ? 'fails' : 'crashes') + ' with exit code ' +
@@ -117,10 +118,12 @@ spec:
             when: any(released)
             description: Roll back the last change.
             command: kubectl -n ${ns} rollout undo ${workload} --to-revision=${workload.goodRevision}
-          - description: Read the whole error.
-            command: >-
-              kubectl -n ${ns} logs ${pod.name} -c ${subject.name} --previous=${subject.crashing && subject.state ==
-              'running'}
+          - when: "!restarted"
+            description: Read the whole error.
+            command: kubectl -n ${ns} logs ${pod.name} -c ${subject.name}
+          - when: restarted
+            description: Read the whole error.
+            command: kubectl -n ${ns} logs ${pod.name} -c ${subject.name} --previous
         fix: &rollback {when: any(released), action: Rollback, target: "${workload}", revision: "${workload.goodRevision}"}
     disk-full:
       let:

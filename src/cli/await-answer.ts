@@ -20,6 +20,8 @@ function isAnswered({ metadata, status }: Investigation): boolean {
 function progressOf({ status }: Investigation, waitedMs: number): string | undefined {
   if (!status?.phase)
     return waitedMs > PATIENCE_MS ? 'No operator has taken it up yet. Try `inquest doctor`.' : undefined;
+  // The phase of an ended run is that of the request before this one.
+  if (status.phase === 'Complete' || status.phase === 'Failed') return undefined;
   const { turns = 0, toolCalls = 0 } = status.usage ?? {};
   return turns > 0 ? `${status.phase}: ${turns} turns, ${toolCalls} tool calls` : status.phase;
 }

@@ -10,7 +10,7 @@ import { isTrouble } from './log-level.ts';
 import { type Question, wordsOf } from './question.ts';
 import type { Reading } from './reading.ts';
 import { isTroubled, keepEvent, slim } from './sampling.ts';
-import type { Node } from './scheduling.ts';
+import { isLargeEnough, type Node } from './scheduling.ts';
 import type { ContainerLog, RemoteService } from './snapshot.ts';
 import { hasEnded, isSampled, type Pod } from './workloads.ts';
 
@@ -36,8 +36,10 @@ export async function gatherNodes(reading: Reading, question: Question): Promise
   const ailing = nodes.filter((node) =>
     node.status?.conditions?.some(({ type, status }) => (type === 'Ready') !== (status === 'True')),
   );
+  // What else runs on a node is other tenants' business, and tells nothing of a pod that no node could hold.
   const crowded =
-    homeless.some(isSampled) && warnings(reading).some(({ message }) => /Insufficient/.test(String(message)));
+    homeless.some((pod) => isSampled(pod) && nodes.some((node) => pod.spec && isLargeEnough(node, pod.spec))) &&
+    warnings(reading).some(({ message }) => /Insufficient/.test(String(message)));
   const loads: Record<string, NodeLoad> = {};
   const about = (name: string): { what: string; command: string; needed: boolean } => ({
     what: `node ${name}`,

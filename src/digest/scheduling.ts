@@ -46,12 +46,20 @@ function termsText(terms: Raw<V1PodAffinityTerm>[] = []): string {
   return terms.map((term) => `${selectorText(term.labelSelector)} per ${term.topologyKey}`).join('; ');
 }
 
+function allocatable(node: Node, resource: string): number {
+  return resourceAmount(resource, node.status?.allocatable?.[resource]);
+}
+
+/** Whether the node could hold the pod if it ran nothing else. */
+export function isLargeEnough(node: Node, spec: PodSpec): boolean {
+  return Object.entries(podRequests(spec)).every(([name, requested]) => requested <= allocatable(node, name));
+}
+
 function resourceFit(spec: PodSpec, open: Node[], inventory: Inventory): SchedulingFacts['resources'] {
   const { nodeLoads } = inventory.snapshot;
   return Object.entries(podRequests(spec)).map(([name, requested]) => {
-    const allocatable = (node: Node): number => resourceAmount(name, node.status?.allocatable?.[name]);
-    const free = (node: Node): number => allocatable(node) - (nodeLoads[node.metadata.name]?.requests[name] ?? 0);
-    const largest = Math.max(0, ...open.map(allocatable));
+    const free = (node: Node): number => allocatable(node, name) - (nodeLoads[node.metadata.name]?.requests[name] ?? 0);
+    const largest = Math.max(0, ...open.map((node) => allocatable(node, name)));
     const loadsKnown = open.length > 0 && open.every((node) => nodeLoads[node.metadata.name]);
     return {
       name,

@@ -4,6 +4,7 @@ import { recentEdits } from '../digest/changes.ts';
 import type { Digest } from '../digest/digest.ts';
 import { unique } from '../digest/inventory.ts';
 import type { ChangeFacts } from '../digest/schema/basics.ts';
+import type { WorkloadFacts } from '../digest/schema/workload.ts';
 import { timeText } from '../digest/time.ts';
 import { kubectl } from '../evidence/command.ts';
 import type { ToolContext } from '../tools/registry.ts';
@@ -70,14 +71,16 @@ function changesOf({ root }: Candidate, digest: Digest): Change[] {
     });
 }
 
+/** In a rollout the old pods can all be ready while the new ones fail, and then the errors are not theirs. */
+function conditionOf({ ref, ready, desired, existing, pods }: WorkloadFacts): string {
+  const erring = pods.some((pod) => pod.ready && pod.containers.some(({ errors }) => errors.length > 0));
+  const extra = ready >= desired && existing > ready ? `, with ${existing - ready} more not ready` : '';
+  return `${ref} has ${ready} of ${desired} pods ready${erring ? ' and logs errors' : ''}${extra}`;
+}
+
 function impactOf({ root, effects }: Candidate, { facts }: Digest): string | undefined {
   const touched = new Set([root, ...effects].map(({ subject }) => subject.about));
-  const parts = facts.workloads
-    .filter(({ ref, desired }) => touched.has(ref) && desired > 0)
-    .map(
-      ({ ref, ready, desired, errors }) =>
-        `${ref} has ${ready} of ${desired} pods ready${ready > 0 && errors.length > 0 ? ' and logs errors' : ''}`,
-    );
+  const parts = facts.workloads.filter(({ ref, desired }) => touched.has(ref) && desired > 0).map(conditionOf);
   const more = parts.length > 4 ? `; and ${parts.length - 4} more` : '';
   return parts.length > 0 && root.until === 0 ? `${parts.slice(0, 4).join('; ')}${more}.` : undefined;
 }

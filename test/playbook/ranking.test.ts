@@ -179,3 +179,10 @@ test("a mesh sidecar's response flags lead to the Service with no healthy upstre
   const { rootCause } = await examine({ objects, logs: { web: repeated(access) } }, target('web'));
   expect(rootCause).toMatchObject({ category: 'ScaledToZero', object: { name: 'cart' } });
 });
+
+test("the impact of a failing rollout doesn't lay the new pod's errors on the old one", async () => {
+  const [deployment, replicaSet, old] = app('cart');
+  const failing = app('cart', { status: crashed(), pods: 2 }).at(-1);
+  const { impact } = await examine({ objects: [deployment, replicaSet, old, failing], logs: { cart: 'panic: no' } });
+  expect(impact).toBe('Deployment/cart has 1 of 1 pods ready, with 1 more not ready.');
+});
