@@ -16,6 +16,7 @@ spec:
     portTaken: '(?i)address (already )?in use|EADDRINUSE|port \d+ (is|was) already in use'
     readOnlyPath: '(?i)read-only file ?system|EROFS'
     diskFull: '(?i)no space left on device|ENOSPC|disk quota exceeded|disk (is )?full'
+    relayedFull: 'could not extend file|MISCONF'
     noAccess: '(?i)permission denied|EACCES|operation not permitted|AccessDeniedException|not writable|wrong ownership|invalid permissions'
     sqlAccess: 'permission denied for '
     unparsable: '(?i)syntax ?error|pars(e|er|ing) ?(error|exception)|(could not|cannot|failed to|unable to|error) (parse|parsing|load|loading|read|reading) (\S+ )?(config|yaml|json|toml|file)|JSONDecodeError|ScannerError|yaml: |unmarshal|(unknown|bad) directive|unexpected (token|end of|")|invalid (config|number of arguments|value for parameter|parameter)|contains errors|is not (allowed here|terminated)|FATAL CONFIG'
@@ -23,8 +24,8 @@ spec:
     badArgument: '(?i)unknown (flag|command|option|shorthand|argument)|flag provided but not defined|unrecognized (argument|option)|invalid option'
     noProgram: '^\S*sh: .*not found|exec format error|exec \S+: no such file'
     # Trouble with something else. The playbook failing-call tells these apart where the address is known.
-    network: '(?i)connection (refused|reset|timed out|closed|error)|ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|no such host|timed? ?out|deadline|unreachable|unavailable|no route to|(unable|failed|could not|cannot|can.t) ?(to )?(connect|resolve|translate)|UnknownHost|name resolution|service not known|bad address|host not found|context canceled|bad gateway|(no live|no healthy|to|from) upstream|socket hang up|HTTP\W*(Error )?5\d\d'
-    refusal: '(?i)authentication (failed|required)|WRONGPASS|NOAUTH|invalid (username-)?password|access denied for user|too many (clients|connections)|connection slots|max number of clients|OOM command not allowed|MISCONF|NOREPLICAS|CLUSTERDOWN|MASTERDOWN|read.only (transaction|replica)|READONLY|x509|certificate|HTTP\W*(Error )?4(01|03|29)'
+    network: '(?i)connection (refused|reset|timed out|closed|error)|ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|no such host|timed? ?out|deadline|unreachable|unavailable|no route to|(unable|failed|could not|cannot|can.t) ?(to )?(connect|resolve|translate)|UnknownHost|name resolution|service not known|bad address|host not found|context canceled|bad gateway|(no live|no healthy|to|from) upstream|socket hang up|HTTP\W*(Error )?5\d\d|getaddrinfo|gaierror|Unknown \w+ server host|UnresolvedAddress|No resolvable|dns error|link failure|ConnectException|could not be established|fetch failed|connection attempts? failed|closed the connection'
+    refusal: '(?i)authentication (failed|required)|WRONGPASS|NOAUTH|invalid (username-)?password|access denied for user|too many (clients|connections)|connection slots|max number of clients|OOM command not allowed|MISCONF|NOREPLICAS|CLUSTERDOWN|MASTERDOWN|read.only (transaction|replica)|READONLY|read-only option|Login failed for user|logon denied|password not allowed|requires authentication|no pg_hba.conf entry|out of memory storing|x509|certificate|HTTP\W*(Error )?4(01|03|29)'
     telemetry: '(?i)\b(traces?|spans|metrics|telemetry|otlp)\b.*\b(export|upload|flush)|\bexport\w* (\w+ )?(traces?|spans|metrics)|statsd|profiler'
     failedRequest: '(?i)(status\w*|code)\W{1,3}5\d\d\b|" 5\d\d |\b5\d\d (internal|bad gateway|service unav|gateway)'
   let:
@@ -59,8 +60,11 @@ spec:
       next:
         - {when: any(said.matching(signatures.forbidden)), goto: forbidden}
         - {when: "!any(words) && !subject.crashing", goto: no-reason}
-        - {when: any(words.matching(signatures.heap)), goto: heap}
-        - {when: any(words.matching(signatures.diskFull)), goto: disk-full}
+        - {when: any(words.matching(signatures.heap).without(signatures.refusal)), goto: heap}
+        - when: >-
+            any(words.matching(signatures.diskFull)) && !(any(workload.callees) &&
+            any(words.matching(signatures.relayedFull)))
+          goto: disk-full
         - {when: harmful && any(words.matching(signatures.portTaken)), goto: port-taken}
         - {when: harmful && any(words.matching(signatures.readOnlyPath)), goto: read-only}
         - when: harmful && any(words.take(3).matching(signatures.noAccess).without(signatures.sqlAccess))

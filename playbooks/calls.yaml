@@ -10,24 +10,34 @@ spec:
       workload.desired + workload.existing + size(workload.errors) > 0 && (any(errors) || any(subject.deniedBy) ||
       (subject.scope == 'local' && (subject.readyEndpoints == 0 || !subject.portOffered)))
   signatures:
-    unresolved: '(?i)no such host|ENOTFOUND|EAI_AGAIN|UnknownHost|name resolution|service not known|(not|failed to) (resolve|translate)|resolution failed|bad address|host not found|NXDOMAIN|No address associated'
-    unreachable: '(?i)connection (refused|reset|timed out|closed|error)|ECONN|ETIMEDOUT|E(HOST|NET)UNREACH|timed? ?out|deadline|unreachable|unavailable|no route to|(unable|failed|could not|cannot|can.t) ?(to )?connect|socket hang up|\bEOF\b|waiting for|no (healthy|live) upstream|\b(UF|UH|UC|UT|URX|NR)\b'
+    unresolved: '(?i)no such host|ENOTFOUND|EAI_AGAIN|UnknownHost|name resolution|service not known|(not|failed to) (resolve|translate)|resolution failed|bad address|host not found|NXDOMAIN|No address associated|getaddrinfo|gaierror|Unknown \w+ server host|UnresolvedAddress|No resolvable|dns error|lookup \S+ on \S+:53|Errno -[235]\b'
+    unreachable: '(?i)connection (refused|reset|timed out|closed|error)|ECONN|ETIMEDOUT|E(HOST|NET)UNREACH|timed? ?out|deadline|unreachable|unavailable|no route to|(unable|failed|could not|cannot|can.t) ?(to )?connect|socket hang up|\bEOF\b|waiting for|no (healthy|live) upstream|link failure|ConnectException|could not be established|fetch failed|connection attempts? failed|closed the connection|\b(UF|UH|UC|UT|URX|NR)\b'
     serverError: '(?i)(HTTP|status\w*|code|returned|responded|answered)\W{0,3}(Error |code )?5\d\d\b|" 5\d\d |\b5\d\d (internal|server error|bad gateway|service unav|gateway)|code = (Internal|Unknown)'
-    credentials: '(?i)authentication (failed|required)|WRONGPASS|NOAUTH|invalid (username-)?password|no password supplied|access denied for user|ACCESS_REFUSED|Unauthenticated|unauthorized|(HTTP|status\w*|code)\W{0,3}(Error )?40[13]\b'
-    exhausted: '(?i)too many (clients|connections)|connection slots|max number of clients|(HTTP|status\w*)\W{0,3}(Error )?429\b|\bUO\b'
-    readOnly: '(?i)read.only (transaction|replica|mode)|READONLY|--read-only option|not (primary|master)'
+    credentials: '(?i)authentication (failed|required)|WRONGPASS|NOAUTH|invalid (username-)?password|no password supplied|access denied for user|ACCESS_REFUSED|Unauthenticated|unauthorized|(HTTP|status\w*|code|returned|responded|answered)\W{0,3}(Error )?40[13]\b|\b403\W{1,3}(Client Error\W+)?Forbidden|password not allowed|Login failed for user|logon denied|Authorization Violation|not authori[sz]ed|requires authentication|unable to authenticate|without any password configured|NOPERM|InvalidAccessKeyId|SignatureDoesNotMatch|no pg_hba.conf entry|code = PermissionDenied'
+    exhausted: '(?i)too many (clients|(open )?connections|requests)|connection slots|max number of clients|no more connections allowed|max_user_connections|maximum connections exceeded|(HTTP|status\w*)\W{0,3}(Error )?429\b|\bUO\b'
+    readOnly: '(?i)read.only (transaction|replica|mode)|READONLY|read-only option|not ?(writable)?(primary|master)|(index|database is) read-only'
     expired: '(?i)certificate (has )?expired|CERT_HAS_EXPIRED|CertificateExpired'
-    tls: '(?i)x509|certificate|PKIX|WRONG_VERSION_NUMBER|wrong version number|HTTP response to HTTPS client|(TLS|SSL) ?handshake|TLS_error|does not support SSL'
-    storeFull: 'OOM command not allowed|MISCONF|could not extend file|[Tt]able \S+ is full'
+    tls: '(?i)x509|certificate|PKIX|WRONG_VERSION_NUMBER|wrong version number|HTTP response to HTTPS client|(TLS|SSL) ?handshake|TLS_error|does not support SSL|SSL is not enabled|SSLException|remote error: tls|require_secure_transport'
+    storeFull: 'OOM command not allowed|MISCONF|could not extend file|[Tt]able \S+ is full|out of memory storing object|database space exceeded|StorageFull'
     degraded: '(?i)NOREPLICAS|CLUSTERDOWN|MASTERDOWN|system is in recovery mode|NotEnoughReplicas'
+    # Words that only a backend says. Others may well be about the program's own users.
+    backend: '(?i)password authentication failed for|access denied for user|WRONGPASS|NOAUTH|too many (clients|connections)|connection slots|max number of clients|read.only transaction|against a read only replica|OOM command not allowed|MISCONF|NOREPLICAS|x509: cert|certificate verify failed'
+    inbound: '(?i)(request|call|connection|handshake error|attempt)s? from |from client|\bclient: \d'
     telemetry: '(?i)\b(traces?|spans|metrics|telemetry|otlp)\b.*\b(export|upload|flush)|\bexport\w* (\w+ )?(traces?|spans|metrics)|statsd|profiler'
     slow: '(?i)deadline exceeded|timed? ?out'
-    noDatabase: '(?i)(database|role) \S+ does not exist|unknown database'
+    noDatabase: '(?i)(database|role) \S+ does not exist|unknown database|DB index is out of range|NoSuchBucket|vhost \S+ not found'
     noPage: '(?i)(HTTP|status\w*)\W{0,3}(Error )?404\b'
   let:
-    errors: >-
-      (subject.errors + subject.unplacedErrors.filter(e, e.level != 'warn' || workload.ready <
-      workload.desired)).filter(e, workload.ready < workload.desired || !e.message.matches(signatures.telemetry))
+    unready: workload.ready < workload.desired
+    unplaced: >-
+      subject.state == 'missing' ? subject.unplacedErrors.matching(signatures.unresolved) :
+      subject.unplacedErrors.without(signatures.inbound).filter(e, unready || e.message.matches(signatures.backend) ||
+      (e.level != 'warn' && !e.routine))
+    # A few refusals that have always been there are the daily business of a caller that acts for its users.
+    telling: >-
+      errors.filter(e, unready || !e.routine || any(ownChanges + subject.calleeChanges) ||
+      e.message.matches(signatures.backend))
+    errors: (subject.errors + unplaced).filter(e, unready || !e.message.matches(signatures.telemetry))
     unresolved: errors.matching(signatures.unresolved)
     failed: unresolved + errors.matching(signatures.unreachable)
     first: (failed + errors)[0]
@@ -63,15 +73,15 @@ spec:
           any(subject.quietPeers) && !any(subject.failingPeers) ? ownChanges.filter(c, first.since >= c.at &&
           first.since - c.at < 300) : []
       next:
-        - {when: any(errors.matching(signatures.exhausted)), goto: exhausted}
+        - {when: any(telling.matching(signatures.exhausted)), goto: exhausted}
         - {when: any(errors.matching(signatures.readOnly)), goto: read-only}
-        - {when: any(errors.matching(signatures.credentials)), goto: credentials}
+        - {when: any(telling.matching(signatures.credentials)), goto: credentials}
         - {when: any(errors.matching(signatures.tls)), goto: tls}
         - {when: any(errors.matching(signatures.storeFull)), goto: store-full}
         - {when: any(errors.matching(signatures.degraded)), goto: degraded}
         - when: >-
-            any(errors.matching(signatures.noDatabase)) || (any(subject.errors.matching(signatures.noPage)) &&
-            any(ownChanges))
+            any(errors.matching(signatures.noDatabase)) || (any(ownChanges) &&
+            subject.errors.matching(signatures.noPage).exists(e, !e.routine))
           goto: absent-data
         - {when: "!any(failed) && !any(subject.errors.matching(signatures.serverError))", goto: nothing}
         - {when: "subject.scope == 'namespace'", goto: other-namespace}
@@ -378,7 +388,7 @@ spec:
       next:
         - when: >-
             workload.desired > 0 && workload.ready >= workload.desired && !errors.exists(e, e.level != 'warn' &&
-            (e.novel || e.percent >= 20))
+            !e.routine && (e.novel || e.percent >= 20))
           goto: nothing
       conclude:
         role: Blocked

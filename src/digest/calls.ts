@@ -89,16 +89,21 @@ function callFacts(member: Member, target: Target, network: Network): CallFacts 
 }
 
 /** Many clients don't say which server they mean. It is the only one, or the only one whose name shares a word with the error. */
+function meantBy(error: LogFacts, candidates: CallFacts[]): CallFacts | undefined {
+  const text = error.text.slice(0, MAX_ERROR_TEXT).toLowerCase();
+  const wordsOf = ({ host, setting }: CallFacts): string[] =>
+    `${host.split('.')[0]} ${setting.replace(/^(env|key) /, '').split(' ')[0]}`.toLowerCase().match(/[a-z]{5,}/g) ?? [];
+  const named = candidates.filter((call) => wordsOf(call).some((word) => text.includes(word)));
+  const [only, other] = named.length > 0 ? named : candidates;
+  return other ? undefined : only;
+}
+
+/** An address with no Service is often an unused setting, so it takes no error away from those that exist. */
 function addUnplacedErrors(calls: CallFacts[], errors: LogFacts[]): void {
-  const candidates = calls.filter(({ state, scope }) => state !== 'missing' && scope !== 'loopback');
+  const missing = calls.filter(({ state }) => state === 'missing');
+  const others = calls.filter(({ state, scope }) => state !== 'missing' && scope !== 'loopback');
   for (const error of errors.filter((one) => !calls.some((call) => call.errors.includes(one)))) {
-    const text = error.text.slice(0, MAX_ERROR_TEXT).toLowerCase();
-    const wordsOf = ({ host, setting }: CallFacts): string[] =>
-      `${host.split('.')[0]} ${setting.replace(/^(env|key) /, '').split(' ')[0]}`.toLowerCase().match(/[a-z]{5,}/g) ??
-      [];
-    const named = candidates.filter((call) => wordsOf(call).some((word) => text.includes(word)));
-    const [only, other] = named.length > 0 ? named : candidates;
-    if (!other) only?.unplacedErrors.push(error);
+    for (const candidates of [others, missing]) meantBy(error, candidates)?.unplacedErrors.push(error);
   }
 }
 

@@ -10,12 +10,18 @@ import type { ContainerLog } from './snapshot.ts';
 
 const SEVERITY: Record<LogPattern['level'], number> = { debug: 0, info: 1, warn: 2, error: 3, fatal: 4 };
 const START_UP_SECONDS = 45;
+const ROUTINE_PERCENT = 10;
+
+/** The usual seconds between two of its entries. */
+function beatOf({ first, last, count }: LogPattern): number {
+  return count < 2 ? 0 : Math.min(300, (last - first) / (count - 1));
+}
 
 /** A pattern is over once it has missed several of its own beats. */
 function isOngoing(pattern: LogPattern, log: FoldedLog, now: number, startedAt: number): boolean {
   if (pattern.count < 2) return false;
   if (pattern.last === 0) return pattern.fromEnd <= Math.max(20, (4 * log.entries) / pattern.count);
-  const beat = Math.min(300, (pattern.last - pattern.first) / (pattern.count - 1));
+  const beat = beatOf(pattern);
   const silence = now - pattern.last;
   if (pattern.last - startedAt < START_UP_SECONDS && silence > 15 + 3 * beat) return false;
   return silence <= Math.max(90, 4 * beat) && log.last - pattern.last <= Math.max(30, 4 * beat);
@@ -32,15 +38,22 @@ export function logFacts(read: ContainerLog, startedAt: number, inventory: Inven
     text: logText(log),
     cut: log.cut || undefined,
   });
-  return log.patterns.map((pattern) => ({
-    ...pattern,
-    pod,
-    container,
-    percent: Math.round((100 * pattern.count) / Math.max(1, log.entries)),
-    ongoing: !previous && isOngoing(pattern, log, inventory.now, startedAt),
-    novel: log.first > 0 && pattern.since - log.first > START_UP_SECONDS,
-    cite: inventory.sheets.quote(`logs:${pod}/${container}/${previous}`, draft, pattern.line),
-  }));
+  return log.patterns.map((pattern) => {
+    const percent = Math.round((100 * pattern.count) / Math.max(1, log.entries));
+    const quietFor = log.first > 0 ? pattern.since - log.first : 0;
+    // What comes every few minutes has a long silence before it without being new.
+    const wasThere = quietFor <= Math.max(START_UP_SECONDS, 2 * beatOf(pattern));
+    return {
+      ...pattern,
+      pod,
+      container,
+      percent,
+      ongoing: !previous && isOngoing(pattern, log, inventory.now, startedAt),
+      novel: quietFor > START_UP_SECONDS,
+      routine: percent < ROUTINE_PERCENT && wasThere,
+      cite: inventory.sheets.quote(`logs:${pod}/${container}/${previous}`, draft, pattern.line),
+    };
+  });
 }
 
 /** A new error before an old one, then the graver, then the more frequent. */

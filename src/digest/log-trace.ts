@@ -39,7 +39,10 @@ function withDetails(error: string, lines: string[]): string {
 export function readTrace(lines: string[]): Trace | undefined {
   if (!lines.some((line) => FRAME.test(line))) return undefined;
   const python = pythonErrors(lines);
-  const named = python.length > 0 ? python : lines.filter((line) => CAUSE.test(line) || EXCEPTION.test(line.trim()));
+  // In Java, .NET and Node whatever stands right above the first frame is an error, whatever its name.
+  const thrown = lines[lines.findIndex((line) => /^\s+at \S/.test(line)) - 1];
+  const known = python.length > 0 ? python : lines.filter((line) => CAUSE.test(line) || EXCEPTION.test(line.trim()));
+  const named = known.length === 0 && thrown ? [thrown] : known;
   const errors = named.map((line) => withDetails(line, lines).replace(CAUSE, '').replace(/ \{$/, '').trim());
   return { line: named.at(-1)?.trim(), errors };
 }

@@ -1,6 +1,7 @@
 import type { Walk } from '../api/playbook.ts';
 import type { Digest } from '../digest/digest.ts';
 import { unique } from '../digest/inventory.ts';
+import { tellsOfFailure } from '../digest/log-level.ts';
 import type { WorkloadFacts } from '../digest/schema/workload.ts';
 import type { Ranking } from './rank.ts';
 
@@ -16,7 +17,9 @@ function isUnwell({ ready, desired, existing, refused, pods, jobConditions, erro
     (refused && desired > 0) ||
     jobConditions.some(({ type }) => type === 'Failed') ||
     present.some(({ containers }) => containers.some(({ crashing }) => crashing)) ||
-    errors.some(({ level, percent }) => level !== 'warn' && percent >= ERROR_PERCENT)
+    errors.some(
+      ({ level, percent, message }) => percent >= ERROR_PERCENT && (level !== 'warn' || tellsOfFailure(message)),
+    )
   );
 }
 

@@ -61,6 +61,7 @@ export const logFactsSchema = logPatternSchema
     percent: int('Its share of all the entries read.'),
     ongoing: flag('It is still being written, judging by its own rhythm.'),
     novel: flag('It began after the container had run quietly for a while.'),
+    routine: flag('It makes up under 10% of the log, and has come at its own rhythm for as long as the log goes back.'),
     cite: citeSchema,
   })
   .meta({ title: 'LogPattern' });
