@@ -1,5 +1,6 @@
 import type { Assessment, Citation } from '../api/assessment.ts';
 import { type ObjectRef, refText } from '../api/common.ts';
+import type { EvidenceRecord } from '../api/evidence.ts';
 import { citationProblem, type Records } from '../evidence/records.ts';
 
 /** A shorter quote is in nearly every record, and proves nothing. */
@@ -16,17 +17,26 @@ function names(text: string, name: string): boolean {
   return new RegExp(`(?<![\\w-])${name.replace(/[^\w]/g, '\\$&')}(?![\\w-])`).test(text);
 }
 
-/** A failed read only echoes the name that was asked for, so it is no proof that anything bears that name. */
+function mentions({ failure, text, command }: EvidenceRecord, name: string): boolean {
+  return !failure && (names(text, name) || names(command, name));
+}
+
+/** A read may only echo the name that was asked for, as in "No events match". These fail unless the object exists. */
+function onlyEchoes({ tool, args }: EvidenceRecord, name: string): boolean {
+  const found = (tool === 'get' || tool === 'logs') && names(String(args.object), name);
+  return !found && names(JSON.stringify(args), name);
+}
+
+/** A cited record must name the object, and the name must have come from the cluster and not from the model. */
 function namingProblems(object: ObjectRef, citations: Citation[], records: Records): string[] {
-  const named = citations.some(({ id }) => {
-    const record = records.get(id);
-    return record && !record.failure && (names(record.text, object.name) || names(record.command, object.name));
-  });
-  return named ? [] : [`No cited record names ${refText(object)}. If it is absent, cite what refers to it.`];
+  const naming = records.all().filter((record) => mentions(record, object.name));
+  const cited = naming.some((record) => citations.some(({ id }) => id === record.id));
+  if (cited && naming.some((record) => !onlyEchoes(record, object.name))) return [];
+  return [`No cited record names ${refText(object)}. Cite a get of it or, if it is absent, what refers to it.`];
 }
 
 /** Why code won't take a model's conclusion. Empty when every quote and object is borne out by its records. */
-export function groundingProblems({ findings, rootCause }: Assessment, records: Records): string[] {
+export function groundingProblems({ findings, rootCause, proposedFix }: Assessment, records: Records): string[] {
   const all = findings.flatMap((finding) => finding.evidence);
   const causes = findings.filter((finding) => finding.role === 'Cause').flatMap((finding) => finding.evidence);
   const problems = [
@@ -34,6 +44,7 @@ export function groundingProblems({ findings, rootCause }: Assessment, records: 
     ...findings.flatMap((finding) => namingProblems(finding.object, all, records)),
     ...(rootCause && causes.length === 0 ? ['A cause needs a finding with the role Cause.'] : []),
     ...(rootCause && causes.length > 0 ? namingProblems(rootCause.object, causes, records) : []),
+    ...(proposedFix ? namingProblems(proposedFix.target, all, records) : []),
   ];
   return [...new Set(problems)];
 }

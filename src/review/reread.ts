@@ -39,12 +39,18 @@ export async function rereadCause(
         .map(async ({ key, tool, args }) => [key, (await callTool(tool, args, fresh)).record] as const),
     ),
   );
-  const gone = citations.flatMap((citation) => {
+  const differing = citations.flatMap((citation) => {
     const before = context.records.get(citation.id);
     const after = before && again.get(keyOf(before));
-    return after && citationProblem(citation, after) ? [`${citation.id} (now ${after.id})`] : [];
+    if (!after || !citationProblem(citation, after)) return [];
+    // Only "not found" says something of the object. After any other failure the quote may well still stand.
+    return [{ text: `${citation.id} (now ${after.id})`, unread: !!after.failure && after.failure !== 'not_found' }];
   });
+  const told = (unread: boolean, words: string): string => {
+    const texts = new Set(differing.filter((one) => one.unread === unread).map(({ text }) => text));
+    return texts.size > 0 ? ` Quotes from ${[...texts].join(', ')} ${words}.` : '';
+  };
   const records = [...again.values()];
-  const changed = gone.length > 0 ? ` Quotes from ${[...new Set(gone)].join(', ')} no longer stand.` : '';
-  return { records, note: `The cause was re-read as ${records.map((record) => record.id).join(', ')}.${changed}` };
+  const changes = told(false, 'no longer stand') + told(true, 'could not be read again');
+  return { records, note: `The cause was re-read as ${records.map((record) => record.id).join(', ')}.${changes}` };
 }

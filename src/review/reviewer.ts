@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { EvidenceRecord } from '../api/evidence.ts';
-import { entriesOf, type JournalWriter, latestRun } from '../api/journal.ts';
+import { entriesOf, type Journal, type JournalWriter, latestRun } from '../api/journal.ts';
 import type { Review, ReviewFailure } from '../api/review.ts';
 import { citationProblem } from '../evidence/records.ts';
 import { ModelDenied } from '../model/port.ts';
@@ -150,19 +150,25 @@ function failureOf(error: unknown): NoVerdict {
   return new NoVerdict(unavailable ? 'Unavailable' : 'OverBudget', error.message);
 }
 
+/** What the run read before it filed and, for a follow-up, what was read or cited since the question was put. */
+function recordsBehind(journal: Journal): Set<string> {
+  const start = journal.findLastIndex((entry) => entry.kind === 'input' && entry.input.type === 'start');
+  const filed = journal.findLastIndex((entry) => entry.kind === 'conclusion');
+  const opened = journal.length - latestRun(journal).length;
+  const earlier = journal.slice(Math.max(start, 0), opened);
+  return new Set([
+    ...entriesOf(earlier, 'results').flatMap(({ results }) => results.flatMap(({ record }) => record ?? [])),
+    ...entriesOf(earlier, 'review').flatMap(({ evidence }) => evidence.map(({ id }) => id)),
+    ...entriesOf(journal.slice(opened, filed), 'records').flatMap(({ records }) => records.map(({ id }) => id)),
+  ]);
+}
+
 /** Reviews a model's conclusion: first by code, then by a model that has seen none of the agent's reasoning. */
 export async function reviewProposal(proposal: Proposal, options: ReviewOptions): Promise<Reviewed> {
   const { writer, context, tools } = options;
   const problems = groundingProblems(proposal.assessment, context.records);
   if (problems.length > 0) return rejectedByChecks(proposal, problems);
-  const run = latestRun(writer.journal);
-  const untilFiled = run.slice(
-    0,
-    run.findLastIndex((entry) => entry.kind === 'conclusion'),
-  );
-  const read = entriesOf(untilFiled, 'records').flatMap(({ records }) =>
-    records.flatMap(({ id }) => context.records.get(id) ?? []),
-  );
+  const read = [...recordsBehind(writer.journal)].flatMap((id) => context.records.get(id) ?? []);
   const reread = await rereadCause(proposal.assessment, tools, context);
   try {
     return await askReviewer(proposal, read, reread, options);

@@ -48,6 +48,14 @@ function hypothesesOf({ rootCause, hypotheses }: Assessment): Hypothesis[] {
   );
 }
 
+/** A reviewer who lists the proven findings and leaves out the cause has not supported it, whatever word it chose. */
+function verdictOf({ verdict, provenFindings }: Verdict, { rootCause, findings }: Assessment): Verdict['verdict'] {
+  const proven = provenFindings.some((number) => findings[number - 1]?.role === 'Cause');
+  return verdict === 'Supported' && rootCause && provenFindings.length > 0 && !proven
+    ? 'InsufficientEvidence'
+    : verdict;
+}
+
 /** What stands of a conclusion after the reviewer's verdict. */
 export function applyVerdict(
   proposal: Proposal,
@@ -56,7 +64,7 @@ export function applyVerdict(
   note: string,
 ): Reviewed {
   const { assessment, missingCapability } = proposal;
-  const { verdict } = answer;
+  const verdict = verdictOf(answer, assessment);
   const review: Review = {
     ...(verdict === 'Supported' ? { verdict } : { verdict: 'Rejected', rejection: verdict }),
     method: 'Model',
