@@ -9,6 +9,7 @@ import { ModelDenied, type ModelPort, RetryLater } from './port.ts';
 import { isTransient, ModelError, type ModelRequest } from './provider.ts';
 import { type Charge, costOf, NO_TOKENS } from './spending.ts';
 
+const ALLOWED = 'Allowed';
 const OUTPUT_TOKENS = 4096;
 /** Tries that hold the worker. Longer waits go back to the queue. */
 const QUICK_TRIES = 3;
@@ -38,12 +39,17 @@ export class ModelSession {
 
   /** Counts the run against its caps, once however often it resumes. */
   async admit(): Promise<void> {
+    const admitted = entriesOf(this.run(), 'model').some(({ reason }) => reason === ALLOWED);
+    await (admitted ? this.checkAllowed() : this.admitAnother());
+  }
+
+  /** Counts one more, for a run that serves several requests of a person. */
+  async admitAnother(): Promise<void> {
     const { port, payer, now } = this.options;
     await this.checkAllowed();
-    if (lastOf(this.run(), 'model')) return;
     const priced = this.price(port.config.name) !== undefined;
     await this.book((book) => admit(book, payer, priced, port.config.caps, now()));
-    this.note(true, 'Allowed', 'The run may use the model.');
+    this.note(true, ALLOWED, 'The run may use the model.');
   }
 
   /** Whether the run's cost limit has room for this many requests of this size. */

@@ -149,3 +149,13 @@ test('a message is a request, and a rerun begins anew without repeating moves', 
   expect((await run.go()).guided).toMatchObject({ handled: 1, turns: 0, steps: [] });
   expect(records()).toHaveLength(1);
 });
+
+test('each request counts against the cap, however many are sent at once', async () => {
+  const { run, move } = await dialog({ script: [proposes(LOGS), proposes(LOGS), proposes(LOGS), proposes(LOGS)] });
+  run.ports.model.config.caps = { manualRuns: 2 };
+  for (let round = 0; round < 2; round++) {
+    run.investigation.spec.moves.push({ action: 'Ask', ...ASK }, { action: 'Ask', ...ASK });
+    await move('Ask', ASK);
+  }
+  expect(run.model.requests).toHaveLength(2);
+});

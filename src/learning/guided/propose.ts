@@ -97,7 +97,7 @@ function proposedBlock(args: string, { run, tools, scenes, unshown }: Dialog): B
 export async function propose(dialog: Dialog, request: string, model: ModelPort): Promise<Block | string> {
   const { run } = dialog;
   const session = modelSession(run, model);
-  await session.admit();
+  await session.admitAnother();
   const exchanges: Exchange[] = [{ text: briefOf(dialog, request) }];
   for (let attempt = 1; ; attempt++) {
     const turn = await session.ask('agent', { instructions: INSTRUCTIONS, tools: [PROPOSE], exchanges });
