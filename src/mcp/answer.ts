@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { type NextStep, nextStepSchema } from '../api/assessment.ts';
 import { type EvidenceRecord, evidenceSummarySchema } from '../api/evidence.ts';
 import type { Investigation, InvestigationStatus } from '../api/investigation.ts';
+import { correctionText } from '../learning/memory/feedback.ts';
 
 /** What every tool returns, so that a caller needs one way to read them all. */
 export const answerSchema = z.object({
@@ -46,24 +47,20 @@ export function quotedEvidence({
   });
 }
 
-function plainOf({
-  phase = 'Pending',
-  rootCause,
-  outcome,
-  question,
-  hypotheses,
-  conditions,
-}: InvestigationStatus): string {
+function plainOf(status: InvestigationStatus): string {
+  const { phase = 'Pending', rootCause, outcome, question, hypotheses, conditions } = status;
   if (question) return `The agent asks: ${question}`;
   if (phase === 'Failed') return `It failed. ${conditions?.find(({ type }) => type === 'Complete')?.message}`;
   if (phase !== 'Complete') return `There is no answer yet: it is ${phase}.`;
-  if (rootCause) return rootCause.plain;
+  const cause = correctionText(status) ?? rootCause?.plain;
+  if (cause) return cause;
   if (outcome === 'Healthy') return 'The checks found nothing wrong.';
   const lead = hypotheses?.[0] ? ` One possibility: ${hypotheses[0].statement}` : '';
   return `${outcome === 'Blocked' ? 'The proof is out of reach.' : 'No cause was proven.'}${lead}`;
 }
 
-function suggestion({ phase, fix, actions, nextSteps }: InvestigationStatus): { step: NextStep; safe: boolean } {
+function suggestion(status: InvestigationStatus): { step: NextStep; safe: boolean } {
+  const { phase, fix, actions, nextSteps } = status;
   if (phase !== 'Complete' && phase !== 'Failed') {
     const description = phase === 'Waiting' ? 'Answer with ask_investigation.' : 'Call get_investigation in a while.';
     return { step: { description }, safe: false };
@@ -74,6 +71,8 @@ function suggestion({ phase, fix, actions, nextSteps }: InvestigationStatus): { 
       safe: false,
     };
   }
+  if (correctionText(status))
+    return { step: { description: 'None. The steps on record are for the wrong cause.' }, safe: false };
   const step = (fix?.class !== 'Manual' && fix?.steps[0]) || nextSteps?.[0] || { description: 'None.' };
   return { step, safe: fix?.class === 'Safe' };
 }

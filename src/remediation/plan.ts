@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'yaml';
 import { refText } from '../api/common.ts';
+import type { ProposedFix } from '../api/fix.ts';
 import type { Investigation } from '../api/investigation.ts';
 import type { Journal } from '../api/journal.ts';
 import { type Fix, fixSchema } from '../api/remediation.ts';
@@ -47,14 +49,22 @@ function statedFix({ metadata, status }: Investigation): Fix {
   return fix;
 }
 
+function proposalOf(fix: ProposedFix | undefined): unknown[] {
+  return [fix?.action, fix && refText(fix.target), fix?.revision, fix?.replicas, fix?.field, fix?.value];
+}
+
 function objection({ spec, status = {} }: Investigation, fix: Fix, journal: Journal): string | undefined {
   if (spec.archived) return 'The Investigation is archived.';
   if (status.phase !== 'Complete') return 'The Investigation has not finished.';
   if (status.review?.verdict !== 'Supported') return 'The review does not support the conclusion.';
+  if (spec.feedback?.verdict === 'Corrected') return 'A person corrected the diagnosis that this fix is for.';
   // A Transcript is immutable, and only the operator writes one.
   if (journal.length > 0 && fixesOf(journal).at(-1)?.id !== fix.id) {
     return 'The fix in the status is not the one that the investigation recorded.';
   }
+  // A rerun that failed after its playbooks leaves their proposal beside the fix of the run before.
+  if (!isDeepStrictEqual(proposalOf(fix), proposalOf(status.proposedFix)))
+    return 'The fix is that of an earlier conclusion.';
   const done = status.actions?.filter(({ result }) => result !== 'Refused') ?? [];
   if (done.some((action) => action.fix === fix.id)) return 'It has been applied already.';
   const futile = done.find(({ description, helped }) => description === fix.description && helped === false);

@@ -14,9 +14,12 @@ interface Rollout {
   updateStrategy?: { type?: string };
 }
 
-function requireNoLocalData(spec: PodSpec | undefined): void {
+/** What is on the node stays within reach only of a DaemonSet's pod, which returns to the same one. */
+function requireNoLocalData(spec: PodSpec | undefined, owner: string | undefined): void {
   if (!spec?.containers?.length) throw new FixRefused('Its volumes were not read, so local data might be lost.');
-  const local = spec.volumes?.find((volume) => volume.emptyDir ?? volume.ephemeral);
+  const local = spec.volumes?.find(
+    (volume) => volume.emptyDir ?? volume.ephemeral ?? (owner !== 'DaemonSet' && volume.hostPath),
+  );
   if (local) throw new FixRefused(`The data in volume ${local.name} would be lost with the pod.`);
 }
 
@@ -26,7 +29,7 @@ export function replacePod(target: KubeObject): Change {
   if (!POD_OWNERS.includes(owner?.kind ?? '')) {
     throw new FixRefused('No ReplicaSet, StatefulSet or DaemonSet owns it, so it might not come back.');
   }
-  requireNoLocalData((target as Pod).spec);
+  requireNoLocalData((target as Pod).spec, owner?.kind);
   const command = kubectl(target.metadata.namespace, 'delete', resourceName(target));
   return { write: { verb: 'evict' }, differences: [], command };
 }
@@ -38,7 +41,7 @@ export function restart(target: KubeObject, now: Date): Change {
   if (type !== 'RollingUpdate')
     throw new FixRefused(`Its rollout is ${type}, so a restart would not be a rolling one.`);
   const template = templateOf(target);
-  requireNoLocalData(template?.spec);
+  requireNoLocalData(template?.spec, target.kind);
   const [annotations, to] = [template?.metadata?.annotations, now.toISOString()];
   const path = '/spec/template/metadata/annotations';
   // Only the one annotation is named where possible, since the others may have been redacted.

@@ -29,6 +29,7 @@ const deployment = (spec = {}, metadata = {}) =>
 const pod = (metadata, spec = {}) => object('Pod', template(spec).spec, metadata);
 const service = object('Service', { selector: { app: 'a', tier: 'b' }, ports: [{ port: 80, targetPort: 81 }] });
 const scratch = { volumes: [{ name: 'scratch', emptyDir: {} }] };
+const onNode = { volumes: [{ name: 'disk', hostPath: { path: '/data' } }] };
 const failed = { status: { conditions: [{ type: 'Failed', status: 'True' }] } };
 const patch = (field, value) => ({ action: 'Patch', field, value });
 
@@ -41,6 +42,9 @@ test.each([
   ['Manual', 'might not come back', { action: 'ReplacePod' }, pod({})],
   ['Manual', 'might not come back', { action: 'ReplacePod' }, pod(owned('Job'))],
   ['Manual', 'volume scratch', { action: 'ReplacePod' }, pod(owned('ReplicaSet'), scratch)],
+  ['Manual', 'volume disk', { action: 'ReplacePod' }, pod(owned('ReplicaSet'), onNode)],
+  ['Safe', 'replaces it', { action: 'ReplacePod' }, pod(owned('DaemonSet'), onNode)],
+  ['Manual', 'volume disk', { action: 'Restart' }, deployment({ template: template(onNode) })],
   ['Manual', 'were not read', { action: 'ReplacePod' }, pod(owned('ReplicaSet'), { containers: [] })],
   ['Manual', 'only to: Pod', { action: 'ReplacePod' }, deployment()],
   ['Safe', 'gradually', { action: 'Restart' }, deployment()],

@@ -52,7 +52,8 @@ export class Fixing {
       const reader = this.context.client.as(readerOf(this.namespace));
       const untrue = fix.action !== 'RerunJob' && (await isUntouched(reader, this.namespace, fix));
       const message = `It was reported as applied, but ${refText(fix.target)} has not changed.`;
-      const action = this.actionOf(fix, by, at);
+      // The name is the editor's own word, and must not pass for the operator's.
+      const action = this.actionOf(fix, by === OPERATOR ? `someone who signed as ${OPERATOR}` : by, at);
       await this.report(untrue ? { ...action, result: 'Refused', message } : { ...action, result: 'Applied' });
     }
   }

@@ -11,6 +11,7 @@ import { Memory } from '../../learning/memory/memory.ts';
 import { signsOf } from '../../learning/memory/signs.ts';
 import { procedureTools } from '../../learning/procedures/tools.ts';
 import { memoryRequest, type Tenant } from '../../learning/requests.ts';
+import { isSelfTest } from '../../learning/self-test.ts';
 import type { OperatorContext } from '../context.ts';
 import type { Feature, Work } from '../feature.ts';
 import type { FeatureFactory } from '../features.ts';
@@ -47,7 +48,8 @@ class Learning implements Feature {
     const { spec, status } = work.investigation;
     const unhandled = (spec.moves?.length ?? 0) > (status?.guided?.handled ?? 0);
     if (spec.mode === 'Guided' && unhandled && !spec.archived) {
-      await work.run(inputOf(MOVE, work.journal, work.investigation));
+      // A person's moves are not charged to the alert that began the investigation.
+      await work.run({ ...inputOf(MOVE, work.journal, work.investigation), automatic: false });
     }
     await this.remember(work);
   }
@@ -72,7 +74,8 @@ class Learning implements Feature {
     const { symptom } = context.digest.question;
     const signs = input.type === 'start' ? context.records.redactor.data(signsOf(context.digest)) : undefined;
     const listed = work.investigation.status?.similar;
-    const similar = signs ? await this.similar(work, signs, symptom) : (listed ?? []);
+    // What people told the memory was redacted by pattern only. This run knows the namespace's own secrets.
+    const similar = context.records.redactor.data(signs ? await this.similar(work, signs, symptom) : (listed ?? []));
     const status = listed || similar.length > 0 ? { similar } : {};
     if (input.type === 'start' || input.type === 'message') this.investigated.add(work);
     const forAgent = ports.model && input.spec.mode !== 'Guided';
@@ -108,8 +111,7 @@ class Learning implements Feature {
       });
     }
     const { rootCause, review } = status;
-    const isSelfTest = investigation.metadata.name.startsWith('doctor-');
-    if (request || isSelfTest || spec.mode === 'Guided' || !this.investigated.has(work)) return;
+    if (request || isSelfTest(investigation) || spec.mode === 'Guided' || !this.investigated.has(work)) return;
     if (!rootCause || review?.verdict !== 'Supported') return;
     const incident = {
       ...circumstances(investigation, journal),

@@ -2,6 +2,7 @@ import type { Outcome } from '../../api/assessment.ts';
 import { refText } from '../../api/common.ts';
 import type { Investigation, InvestigationStatus } from '../../api/investigation.ts';
 import { questionOf } from '../../digest/question.ts';
+import { correctionText } from '../../learning/memory/feedback.ts';
 import { oneLine } from '../../report/printable.ts';
 
 /** One line of the list. It is kept small, since there can be 10,000. */
@@ -31,7 +32,8 @@ const MAX_TEXT = 200;
 export function rowOf({ metadata, spec, status = {} }: Investigation): Row {
   const { phase = 'Pending', outcome, rootCause, usage } = status;
   const failure = phase === 'Failed' ? status.conditions?.find(({ type }) => type === 'Ready')?.message : undefined;
-  const answer = failure ?? status.question ?? rootCause?.statement;
+  const cause = correctionText(status) ? undefined : rootCause;
+  const answer = failure ?? status.question ?? correctionText(status) ?? rootCause?.statement;
   const question = questionOf(spec).symptom || (spec.target && refText(spec.target)) || spec.links?.[0] || '';
   return {
     uid: metadata.uid ?? '',
@@ -40,9 +42,9 @@ export function rowOf({ metadata, spec, status = {} }: Investigation): Row {
     created: metadata.creationTimestamp ?? '',
     question: oneLine(question, MAX_TEXT),
     state: (phase === 'Complete' && outcome) || phase,
-    object: rootCause && refText(rootCause.object),
+    object: cause && refText(cause.object),
     answer: answer && oneLine(answer, MAX_TEXT),
-    category: rootCause?.category,
+    category: cause?.category,
     rule: spec.alert?.name,
     archived: spec.archived,
     requests: usage?.requests ?? 0,

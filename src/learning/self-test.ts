@@ -1,0 +1,6 @@
+import type { Investigation } from '../api/investigation.ts';
+
+/** The probe that `inquest doctor` creates. Its name alone won't tell, since a workload's may begin the same. */
+export function isSelfTest({ metadata }: Investigation): boolean {
+  return metadata.generateName === 'doctor-';
+}
