@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { callText, parseCall } from '../../src/learning/call-text.ts';
+import { approvedSpec } from '../../src/learning/procedures/approve.ts';
 import { procedureTools } from '../../src/learning/procedures/tools.ts';
 import { CAUSE, crashRecording, OTHER_CRASH, podOf, seatsGone } from '../support/crash-recording.ts';
 import { dialog, learned, libraryWith, unattended } from '../support/guided-run.ts';
@@ -86,6 +87,27 @@ test('an abandoned dialog, or a line that tells no crash from another, is tentat
     expect(procedureTools(libraryWith(procedure), '')).toEqual([]);
   }
   expect(await matches(vague, 'billing', ['exit status 1'])).toBe(false);
+});
+
+test('a tentative procedure is approved later with its cause, unless it would match any crash', async () => {
+  const { move, kept } = await dialog();
+  await move('Tool', { calls: [{ tool: 'logs', args: { pod: podOf('billing') } }] });
+  const { response } = await move('Abandon');
+  const [{ name, spec }] = kept.procedures;
+  expect(response).toContain(`inquest confirm playbook/${name}`);
+  expect(() => approvedSpec(spec, {})).toThrow('--cause');
+  const cause = `Stale leases hold \${every} seat.`;
+  const approved = { name, spec: approvedSpec(spec, { cause, resolution: 'Release them.' }) };
+  expect(await unattended(crashRecording('reports'), approved)).toMatchObject({
+    rootCause: {
+      playbook: name,
+      plain: cause,
+      statement: expect.stringMatching(/reports crashes: Stale.* licence seats/),
+    },
+    nextSteps: [{ description: 'Release them.' }],
+  });
+  const vague = await learned('billing', ['exit status 1']);
+  expect(() => approvedSpec(vague.spec, {})).toThrow('tells this failure from others');
 });
 
 test('the agent gets the most relevant procedures as tools, and can run the rest by name', async () => {

@@ -6,7 +6,7 @@ import { citationsOf } from '../../playbook/citations.ts';
 import { validatePlaybook } from '../../playbook/validate.ts';
 import { oneLine } from '../../report/printable.ts';
 import { READ_TOOLS } from '../../tools/read-tools.ts';
-import { type Lesson, type NamedPlaybook, procedureOf } from '../procedures/build.ts';
+import { categoryOf, type Lesson, type NamedPlaybook, procedureOf } from '../procedures/build.ts';
 import { triggeredScene } from '../procedures/replay.ts';
 import { citedLines } from '../procedures/signals.ts';
 import { BadRequest } from '../requests.ts';
@@ -14,12 +14,6 @@ import type { Dialog, Draft } from './dialog.ts';
 
 /** The quotes show the failure. That it has this cause is the person's word. */
 const CONFIDENCE = 80;
-
-function categoryOf(cause: string): string {
-  const words = (cause.match(/[A-Za-z]{4,}/g) ?? ['Learned']).slice(0, 4);
-  const capitalized = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1).toLowerCase());
-  return capitalized.join('').slice(0, 63);
-}
 
 /** A call that was a slip, such as a misspelt name, is not worth repeating. */
 function withoutFailures({ shown, run }: Dialog): GuidedStep[] {

@@ -55,7 +55,10 @@ async function keepTentative(dialog: Dialog): Promise<string> {
   if (dialog.run.input.spec.dryRun) return DRY_RUN;
   if (!dialog.shown.steps.some(({ block }) => block)) return 'No block was run, so there is nothing to save.';
   const procedure = checkedProcedure(lessonOf(dialog, { action: 'Abandon' }), dialog);
-  return typeof procedure === 'string' ? `No procedure was saved. ${procedure}` : keep(dialog, procedure);
+  if (typeof procedure === 'string') return `No procedure was saved. ${procedure}`;
+  const { namespace } = dialog.run.context.source;
+  const approve = `inquest confirm playbook/${procedure.name} -n ${namespace} --cause '...'`;
+  return `${await keep(dialog, procedure)}\nOnce you know the cause: ${approve}`;
 }
 
 export async function abandon(dialog: Dialog): Promise<string> {

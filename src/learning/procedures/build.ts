@@ -32,6 +32,12 @@ export interface NamedPlaybook {
   spec: PlaybookSpec;
 }
 
+export function categoryOf(cause: string): string {
+  const words = (cause.match(/[A-Za-z]{4,}/g) ?? ['Learned']).slice(0, 4);
+  const capitalized = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1).toLowerCase());
+  return capitalized.join('').slice(0, 63);
+}
+
 function isRead({ tool }: BlockCall): boolean {
   return READ_TOOLS.some(({ name }) => name === tool);
 }

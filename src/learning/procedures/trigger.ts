@@ -15,6 +15,10 @@ export interface Trigger {
   distinct: boolean;
 }
 
+export function tellsApart(line: string): boolean {
+  return (line.match(/\p{L}/gu)?.length ?? 0) >= MIN_LETTERS;
+}
+
 function fieldConditions({ container, pod }: Scene, object: string, parameters: Parameters): string[] {
   const reason = container.exitReasons.at(-1);
   const state = container.crashing
@@ -48,6 +52,6 @@ export function triggerOf(scene: Scene, lines: LogFacts[], object: string, param
     when: [...fields, ...matches.map(([name]) => `any(${name})`)].join(' && '),
     lines: Object.fromEntries(matches),
     identity: [...fields, ...general.toSorted()],
-    distinct: lines.some(({ template }) => (template.match(/\p{L}/gu)?.length ?? 0) >= MIN_LETTERS),
+    distinct: lines.some(({ template }) => tellsApart(template)),
   };
 }
