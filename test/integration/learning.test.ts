@@ -125,6 +125,8 @@ test('a correction outlives its Investigation, hides the wrong lead, and stops t
 
 test('a post-mortem is learned once, becomes a lead, and is forgotten when deleted', async () => {
   const file = join(folder, 'checksum.md');
+  writeFileSync(file, 'Root cause: the café was closed.', 'latin1');
+  expect(inquest(['learn', file])).toMatchObject({ code: 2, text: expect.stringContaining('not UTF-8') });
   writeFileSync(file, `# Billing was down\n\n${OTHER_CRASH[1]}\n`);
   expect(inquest(['learn', file])).toMatchObject({ code: 2, text: expect.stringContaining('no section "Root cause"') });
   for (const cause of ['A torn write.', 'A bad disk.']) expect(inquest(['learn', file, '--cause', cause]).code).toBe(0);
@@ -136,6 +138,16 @@ test('a post-mortem is learned once, becomes a lead, and is forgotten when delet
   expect(similar).toMatchObject([{ standing: 'PostMortem', cause: 'A bad disk.' }]);
   await editors[SHOP].call('DELETE', `${pathOf('incidents')}/${similar[0].incident}`);
   expect((await ask()).status.similar?.map(({ standing }) => standing) ?? []).not.toContain('PostMortem');
+});
+
+test('a person approves the stopped procedure again, with another cause', async () => {
+  const [{ metadata }] = await all('playbooks');
+  expect(inquest(['confirm', 'playbook/none'])).toMatchObject({
+    code: 2,
+    text: expect.stringContaining('no Playbook'),
+  });
+  expect(inquest(['confirm', `playbook/${metadata.name}`, '--cause', 'The licence expired.']).code).toBe(0);
+  await until('the new cause', async () => (await ask()).status.rootCause?.plain === 'The licence expired.');
 });
 
 test('people cannot write an Incident, or take back a move', async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { recordedQuery } from '../../scripts/recall/recorded-query.ts';
 import { SIGNS_VERSION } from '../../src/api/incident.ts';
+import { circumstances, MEMORY_ENTRY } from '../../src/learning/memory/incidents.ts';
 import { postMortemIncident } from '../../src/learning/memory/post-mortem.ts';
 import { entryOf, mostAlike } from '../../src/learning/memory/similarity.ts';
 import { crashRecording, OTHER_CRASH } from '../support/crash-recording.ts';
@@ -64,6 +65,7 @@ const read = (text) => postMortemIncident({ origin: 'file.md', text }, '2026-01-
 
 test.each([
   ['Markdown', MARKDOWN],
+  ['trailing spaces and colour codes', MARKDOWN.replaceAll('\n', ' \n').replace('## Root', '\x1b[32m$&')],
   ['CRLF with a BOM', `\uFEFF${MARKDOWN.replaceAll('\n', '\r\n')}`],
   [
     'labels',
@@ -86,4 +88,36 @@ test('a post-mortem is found by the error that it quotes, or by its title', asyn
   expect(names(entries)).toEqual(['written']);
   expect(names(entries, { signs: [], symptom: 'invoices not sent' })).toEqual(['written']);
   expect(names(entries, await recordedQuery(crashRecording('billing', OTHER_CRASH)))).toEqual([]);
+});
+
+test.each([
+  [
+    'a template with an earlier, vaguer heading',
+    '## What happened\nPagers rang.\n\n## Root cause\nCAUSE\n\n## Next steps\nA ticket.\n\n## Resolution\nFIX',
+  ],
+  ['a table of contents', '1. Root cause\n2. Resolution\n\n## 1. Root cause\nCAUSE\n\n## 2. Resolution\nFIX'],
+  ['a pasted log', '```\ncause: EOF\nfix: none\n```\n## Root cause ##\nCAUSE\n## Resolution\nFIX'],
+  ['hints in comments', '## Root cause\n<!-- Say why. -->\n\nCAUSE\n## Resolution\n<!--\nSay how.\n-->\nFIX'],
+  ['longer headings', '## 🔍 Root Cause(s) and Trigger\n### Direct\nCAUSE\n## Resolution and recovery\nFIX'],
+  ['a table', '| Field | Value |\n|---|---|\n| Root cause | CAUSE |\n| Resolution | FIX |'],
+  ["a word processor's text", 'Root\u00a0cause\u00a0:\u00a0CAUSE\n\nResolution – FIX'],
+  ['plain lines with no gaps', 'ROOT CAUSE\nCAUSE\nRESOLUTION\nFIX'],
+])('the cause and the resolution are found in %s', (_, text) => {
+  const written = `# Outage\n\n${text}`.replace(/(?<!ROOT )CAUSE/, 'A lease leaked.').replace('FIX', 'Released it.');
+  expect(read(written)).toMatchObject({ symptom: 'Outage', cause: 'A lease leaked.', resolution: 'Released it.' });
+});
+
+test('a title keeps its leading number, and may stand in the front matter', () => {
+  expect(read('# 502s at checkout\nCause: A lease leaked.').symptom).toBe('502s at checkout');
+  expect(read('---\ntitle: "Outage"\n---\n## Root cause\nA lease leaked.').symptom).toBe('Outage');
+});
+
+test('a rerun after the repair leaves the signs of the failure, and another question does not', () => {
+  const run = (spec, data) => [
+    { kind: 'input', at: '', input: { type: 'start', spec } },
+    { kind: 'feature', at: '', name: MEMORY_ENTRY, data },
+  ];
+  const signsAfter = (spec) =>
+    circumstances({ metadata: { name: 'a' } }, [...run({ symptom: 'down' }, SEATS.signs), ...run(spec, [])]).signs;
+  expect([signsAfter({ symptom: 'down', rerun: 1 }), signsAfter({ symptom: 'slow' })]).toEqual([SEATS.signs, []]);
 });

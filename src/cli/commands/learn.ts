@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Command } from 'commander';
@@ -19,11 +20,14 @@ const BYTES_PER_CHARACTER = 3;
 async function readPostMortem(file: string): Promise<string> {
   const found = await stat(file).catch(() => undefined);
   if (!found?.isFile()) throw new Error(`There is no file ${file}.`);
-  const text = found.size <= BYTES_PER_CHARACTER * MAX_POST_MORTEM ? await readFile(file, 'utf8') : undefined;
-  if (text === undefined || text.length > MAX_POST_MORTEM) {
+  const bytes = found.size <= BYTES_PER_CHARACTER * MAX_POST_MORTEM ? await readFile(file) : undefined;
+  const text = bytes?.toString() ?? '';
+  if (!bytes || text.length > MAX_POST_MORTEM) {
     throw new Error(`${file} is longer than ${MAX_POST_MORTEM} characters. Leave out the long logs.`);
   }
-  if (!text.trim() || text.includes('\0')) throw new Error(`${file} holds no text. Save it as Markdown, in UTF-8.`);
+  if (!text.trim()) throw new Error(`${file} is empty.`);
+  if (text.includes('\0') || !isUtf8(bytes))
+    throw new Error(`${file} is not UTF-8 text. Save it as Markdown, in UTF-8.`);
   return text;
 }
 

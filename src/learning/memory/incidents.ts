@@ -1,10 +1,11 @@
 import { MAX_STATEMENT, type RootCause } from '../../api/assessment.ts';
 import { type IncidentSpec, SIGNS_VERSION } from '../../api/incident.ts';
 import type { Investigation } from '../../api/investigation.ts';
-import { entriesOf, type Journal, lastOf } from '../../api/journal.ts';
+import { type EntryOf, type Journal, lastOf } from '../../api/journal.ts';
 import type { Feedback } from '../../api/learning.ts';
 import { questionOf } from '../../digest/question.ts';
 import { oneLine } from '../../report/printable.ts';
+import { hashOf } from '../hash.ts';
 import { BadRequest } from '../requests.ts';
 
 /** The name of the journal entry that holds a run's signs, and the incidents that were like it. */
@@ -14,12 +15,28 @@ export function incidentName({ metadata: { name, uid = '' } }: Investigation): s
   return `${name.slice(0, 200).replace(/[.-]+$/, '')}-${uid.slice(0, 8)}`;
 }
 
+/** People repair a failure and rerun before they confirm it, so a rerun that shows nothing leaves the earlier signs. */
+function signsEntry(journal: Journal): EntryOf<'feature'> | undefined {
+  let seen: EntryOf<'feature'> | undefined;
+  let asked: string | undefined;
+  for (const entry of journal) {
+    if (entry.kind === 'input') {
+      const { symptom, target, alert } = entry.input.spec;
+      const question = hashOf(symptom, target, alert?.name);
+      if (question !== asked) [seen, asked] = [undefined, question];
+    }
+    if (entry.kind !== 'feature' || entry.name !== MEMORY_ENTRY) continue;
+    if (!seen || (entry.data as string[]).length > 0) seen = entry;
+  }
+  return seen;
+}
+
 /** What is remembered of an Investigation, whatever its cause. Its text comes from the journal, which is redacted. */
 export function circumstances(
   { metadata }: Investigation,
   journal: Journal,
 ): Pick<IncidentSpec, 'origin' | 'at' | 'symptom' | 'signs' | 'signsVersion'> {
-  const seen = entriesOf(journal, 'feature').findLast(({ name }) => name === MEMORY_ENTRY);
+  const seen = signsEntry(journal);
   const spec = lastOf(journal, 'input')?.input.spec;
   return {
     origin: metadata.name,

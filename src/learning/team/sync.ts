@@ -1,7 +1,8 @@
 import PQueue from 'p-queue';
-import { type Incident, MAX_POST_MORTEM } from '../../api/incident.ts';
+import type { Incident } from '../../api/incident.ts';
 import { INCIDENT } from '../../kube/inquest-kinds.ts';
 import { hashOf } from '../hash.ts';
+import { postMortemText } from '../memory/post-mortem.ts';
 import { BadRequest, learnPostMortem, type Tenant } from '../requests.ts';
 import type { Published } from './published.ts';
 
@@ -14,7 +15,12 @@ export interface Synced extends Omit<Published, 'writeUp'> {
 
 /** Redaction marks differ from one pass to the next. */
 function contentOf(origin: string | undefined, text = ''): string {
-  return hashOf(origin, text.replace(/\[redacted:[0-9a-f]{6}\]/g, '').trim());
+  return hashOf(
+    origin,
+    postMortemText(text)
+      .replace(/\[redacted:[0-9a-f]{6}\]/g, '')
+      .trim(),
+  );
 }
 
 /** Has the namespace remember the write-ups that are new or were edited. One that is refused holds up no other. */
@@ -22,7 +28,7 @@ export async function rememberPublished(tenant: Tenant, published: Published[], 
   const incidents = await tenant.client.list<Incident>(INCIDENT, tenant.namespace);
   const known = new Set(incidents.map(({ spec }) => contentOf(spec.origin, spec.text)));
   const remember = async ({ writeUp, ...entry }: Published): Promise<Synced> => {
-    const postMortem = { origin: entry.url, text: writeUp.slice(0, MAX_POST_MORTEM) };
+    const postMortem = { origin: entry.url, text: postMortemText(writeUp) };
     if (known.has(contentOf(postMortem.origin, postMortem.text))) return { ...entry, memory: 'Known' };
     try {
       await learnPostMortem(tenant, postMortem, timeoutMs);
