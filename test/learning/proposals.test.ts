@@ -3,6 +3,7 @@ import { stringify } from 'yaml';
 import { advance } from '../../src/investigation/advance.ts';
 import { inputOf } from '../../src/investigation/journal.ts';
 import { standingOf } from '../../src/investigation/standing.ts';
+import { neighboursOf } from '../../src/learning/proposals/neighbours.ts';
 import { draftPlaybook } from '../../src/learning/proposals/playbook-draft.ts';
 import { recordingOf } from '../../src/learning/proposals/replay.ts';
 import { endingBefore, redactedView } from '../../src/learning/proposals/side-run.ts';
@@ -158,4 +159,28 @@ test('an export reads back the same, without what people pasted or kubectl noted
     expect(read.investigation.spec.messages?.[0].author).toBe(journal.length > 0 ? 'Autopilot' : undefined);
     expect(read.journal).toEqual(JSON.parse(text).journal);
   }
+});
+
+test('a post-mortem that is drafted anew keeps none of the prose about an earlier cause', async () => {
+  const previous = { by: 'model', prose: { title: 'Bad image', summary: 'The image was bad.' } };
+  const draft = await drafted(await recorded('state-directory-not-writable'), draftWiki, { previous });
+  expect([draft.by, draft.description]).toEqual(['code', expect.not.stringMatching(/bad image|image was bad/i)]);
+});
+
+test('a confirmation does not vouch for the other cause that a rerun finds', async () => {
+  const { investigation, stored } = await recorded('state-directory-not-writable');
+  const { statement, object, category } = investigation.status.rootCause;
+  const confirmed = (changes) => {
+    const feedback = { verdict: 'Confirmed', cause: statement, object, category, resolution: 'Waited.', ...changes };
+    return writeUp({ ...investigation, spec: { feedback } }, stored);
+  };
+  expect(confirmed({})).toMatch(/Confirmed by a person.*Waited/s);
+  expect(confirmed({ category: 'Other' })).not.toMatch(/Confirmed by a person|Waited/);
+});
+
+test("a neighbour's damaged Transcript is passed over", async () => {
+  const damaged = { metadata: { name: 'chunk' }, spec: { offset: 0, format: 1, data: 'AAAA' } };
+  const client = { list: async ({ kind }) => (kind === 'Transcript' ? [damaged] : [{ metadata: { uid: 'other' } }]) };
+  const neighbours = neighboursOf(client, { metadata: { uid: 'own' } }, new AbortController().signal);
+  expect(await neighbours[Symbol.asyncIterator]().next()).toMatchObject({ done: true });
 });

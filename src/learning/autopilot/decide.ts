@@ -22,8 +22,8 @@ const reason = z.string().min(1).max(300).describe('For the person who reads thi
 
 /** What people have put on record, a sentence or a line each. Of too many, the newest. */
 function statementsOf({ spec }: Investigation, journal: Journal): string[] {
-  const { symptom, notes, links = [], alert, messages } = spec;
-  const said = entriesOf(journal, 'message').filter(({ number }) => messages?.[number - 1]?.author !== 'Autopilot');
+  const { symptom, notes, links = [], alert } = spec;
+  const said = entriesOf(journal, 'message').filter(({ author }) => author !== 'Autopilot');
   const alerted = Object.entries({ ...alert?.labels, ...alert?.annotations }).map(([key, value]) => `${key}: ${value}`);
   const sources: [origin: string, texts: (string | undefined)[]][] = [
     ['The alert says', alerted],

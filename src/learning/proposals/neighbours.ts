@@ -1,7 +1,9 @@
 import type { Assessment } from '../../api/assessment.ts';
 import type { Investigation } from '../../api/investigation.ts';
+import type { Journal } from '../../api/journal.ts';
 import { standingOf } from '../../investigation/standing.ts';
 import { readJournal } from '../../investigation/transcript.ts';
+import { UnreadableTranscript } from '../../investigation/transcript-chunk.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { INVESTIGATION } from '../../kube/inquest-kinds.ts';
 import { METADATA_LIST } from '../../kube/watch.ts';
@@ -27,7 +29,11 @@ export async function* neighboursOf(
     .filter((other) => other.metadata.uid !== metadata.uid)
     .sort((a, b) => created(b).localeCompare(created(a)));
   for (const other of others.slice(0, MAX_NEIGHBOURS)) {
-    const journal = await readJournal(client, other, signal);
+    const journal = await readJournal(client, other, signal).catch((error: unknown): Journal => {
+      // Another's damaged Transcript must not fail this Investigation.
+      if (error instanceof UnreadableTranscript) return [];
+      throw error;
+    });
     const recording = recordingOf(journal);
     if (recording) yield { name: other.metadata.name, recording, assessment: standingOf(journal)?.assessment };
   }

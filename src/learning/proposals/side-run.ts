@@ -12,7 +12,7 @@ export function endingBefore({ writer }: Run): Ending {
 /** The Investigation with nothing in it that may not reach a model or a repository. */
 export function redactedView({ input, context, writer }: Run, investigation: Investigation): Investigation {
   const { redactor } = context.records;
-  const { messages, feedback, proposals } = redactor.data(investigation.spec);
-  const spec = { ...input.spec, messages, feedback, proposals };
+  const { feedback, proposals } = redactor.data(investigation.spec);
+  const spec = { ...input.spec, feedback, proposals };
   return { ...investigation, spec, status: { ...investigation.status, ...statusOf(writer.journal, investigation) } };
 }

@@ -26,7 +26,8 @@ export async function draftWiki(drafting: Drafting): Promise<Draft> {
   const { run, investigation, feedback, previous } = drafting;
   if (!investigation.status?.outcome) throw new Refusal('The investigation reached no conclusion to write up.');
   const page = (prose: Prose | undefined): string => writeUp(investigation, run.writer.journal, prose);
-  let { prose, by = 'code' } = previous ?? {};
+  // Without feedback it is drafted anew: the earlier prose may tell of a cause that has since been corrected.
+  let { prose, by = 'code' } = (feedback ? previous : undefined) ?? {};
   if (feedback && withoutModel(run)) prose = { ...prose, lessons: [...(prose?.lessons ?? []), feedback] };
   else if (feedback) {
     const brief = incidentBrief(drafting, page(prose).slice(0, 16_000));

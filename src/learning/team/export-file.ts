@@ -65,10 +65,7 @@ export function exportOf({ investigation, journal }: Case, now: Date, cluster?: 
   const { apiVersion, kind, metadata, status } = investigation;
   const { name, namespace = '', uid, creationTimestamp } = metadata;
   const redactor = new Redactor();
-  const messages = entriesOf(journal, 'message').map(({ number, text }) => ({
-    text,
-    author: investigation.spec.messages?.[number - 1]?.author,
-  }));
+  const messages = entriesOf(journal, 'message').map(({ text, author }) => ({ text, author }));
   const feedback = investigation.spec.feedback && redactor.data(investigation.spec.feedback);
   const asked = questionPart(lastOf(journal, 'input')?.input.spec ?? investigation.spec, redactor);
   const spec = { ...asked, ...(messages.length > 0 && { messages }), feedback, archived: true };
@@ -86,6 +83,7 @@ export function caseText(content: Case & { digest?: unknown }): string {
 /** Reads an export, or what `analyze --out` or kubectl wrote. `name` is the file's, for errors. */
 export async function parseCase(text: string, name: string): Promise<Case> {
   const [content] = await parseDocuments(text, name);
+  if (content === undefined) throw new Error(`${name} is empty.`);
   const parsed = fileSchema.safeParse(content);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

@@ -4,6 +4,7 @@ import { entriesOf, type Journal } from '../../api/journal.ts';
 import type { Prose } from '../../api/sharing.ts';
 import { oneLine } from '../../report/printable.ts';
 import { MARKDOWN } from '../../report/styles.ts';
+import { standingFeedback } from '../memory/feedback.ts';
 import { trueCause } from '../proposals/drafting.ts';
 import { dayOf } from './slug.ts';
 
@@ -19,8 +20,8 @@ function momentsOf({ metadata, spec, status = {} }: Investigation, journal: Jour
     [rootCause?.startedAt, 'The fault began.'],
     [spec.alert?.startsAt, `Alert ${spec.alert?.name} began to fire.`],
     [metadata.creationTimestamp, 'The investigation was opened.'],
-    ...entriesOf(journal, 'message').map(({ at, number, text: said }): Moment => {
-      const who = spec.messages?.[number - 1]?.author === 'Autopilot' ? 'The autopilot' : 'A person';
+    ...entriesOf(journal, 'message').map(({ at, author, text: said }): Moment => {
+      const who = author === 'Autopilot' ? 'The autopilot' : 'A person';
       return [at, `${who} wrote: ${said}`];
     }),
     ...concluded.map(({ at, assessment }): Moment => [at, `Concluded: ${assessment.rootCause?.statement}`]),
@@ -50,7 +51,8 @@ export function titleOf(investigation: Investigation): string {
 export function writeUp(investigation: Investigation, journal: Journal, prose: Prose = {}): string {
   const { metadata, spec, status = {} } = investigation;
   const cause = trueCause(investigation);
-  const corrected = spec.feedback?.verdict === 'Corrected';
+  const feedback = standingFeedback(spec, status);
+  const corrected = feedback?.verdict === 'Corrected';
   const paragraph = (value: string | undefined): string[] => (value ? [text(value)] : []);
   const bullets = (values: string[] = []): string[] => values.map((value) => `- ${text(value)}`);
   const helped = (status.actions ?? []).filter((action) => action.helped).map(({ description }) => description);
@@ -65,14 +67,14 @@ export function writeUp(investigation: Investigation, journal: Journal, prose: P
     ['Symptom', paragraph(spec.symptom ?? spec.alert?.name ?? (spec.target && refText(spec.target)))],
     ['Impact', paragraph(status.impact)],
     cause ? ['Root cause', paragraph(cause.statement)] : ['Outcome', paragraph(`${status.outcome ?? 'None'}.`)],
-    ['Resolution', paragraph(spec.feedback?.resolution ?? helped.join(' '))],
+    ['Resolution', paragraph(feedback?.resolution ?? helped.join(' '))],
     ['Timeline', timeline(investigation, journal)],
     [corrected ? 'Findings before the correction' : 'Evidence', evidence],
     ['Lessons', bullets(prose.lessons)],
     ['Follow-up', bullets(corrected ? [] : status.nextSteps?.map(({ description }) => description))],
     ['Not checked', bullets(status.openChecks)],
   ];
-  const standing = spec.feedback ? `${spec.feedback.verdict} by a person.` : 'No person has confirmed it.';
+  const standing = feedback ? `${feedback.verdict} by a person.` : 'No person has confirmed it.';
   return `${[
     `# ${text(prose.title ?? titleOf(investigation))}`,
     `From Investigation ${code(`${metadata.namespace}/${metadata.name}`)} of ${dayOf(investigation)}. ${standing}`,

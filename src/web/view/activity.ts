@@ -25,8 +25,8 @@ export interface Run {
   acts: Act[];
 }
 
-function actorOf(entry: JournalEntry, { messages = [] }: InvestigationSpec): Actor {
-  if (entry.kind === 'message') return messages[entry.number - 1]?.author === 'Autopilot' ? 'autopilot' : 'person';
+function actorOf(entry: JournalEntry): Actor {
+  if (entry.kind === 'message') return entry.author === 'Autopilot' ? 'autopilot' : 'person';
   if (entry.kind === 'reply') return 'agent';
   if (entry.kind === 'conclusion' && entry.by !== 'playbooks') return entry.by;
   return entry.kind === 'review' && entry.review.method === 'Model' ? 'reviewer' : 'code';
@@ -41,7 +41,7 @@ function argumentsOf(written: string): Act['args'] {
   }
 }
 
-function actsOf(entry: JournalEntry, opening: JournalEntry, results: ToolResult[], spec: InvestigationSpec): Act[] {
+function actsOf(entry: JournalEntry, opening: JournalEntry, results: ToolResult[]): Act[] {
   const { at } = entry;
   if (entry.kind === 'request' || entry.kind === 'results') return [];
   if (entry.kind === 'feature') {
@@ -72,8 +72,14 @@ function actsOf(entry: JournalEntry, opening: JournalEntry, results: ToolResult[
   }
   // The rest is worded as `inquest trace` words it.
   return (traceOf([opening, entry])[0]?.children ?? []).map(({ text, children }) => {
-    return { at, actor: actorOf(entry, spec), text, details: children?.map((child) => child.text) };
+    return { at, actor: actorOf(entry), text, details: children?.map((child) => child.text) };
   });
+}
+
+/** Some servers number a turn's calls from zero, so an id means something only within its turn. */
+function resultsAfter(journal: Journal, turn: number): ToolResult[] {
+  const next = journal.find(({ kind }, index) => index > turn && (kind === 'results' || kind === 'turn'));
+  return next?.kind === 'results' ? next.results : [];
 }
 
 export function activityOf(journal: Journal, spec: InvestigationSpec): Run[] {
@@ -81,14 +87,14 @@ export function activityOf(journal: Journal, spec: InvestigationSpec): Run[] {
   const runs: Run[] = [];
   let opening: JournalEntry | undefined;
   let [handled, afterLastMove] = [0, 0];
-  for (const entry of journal) {
+  for (const [index, entry] of journal.entries()) {
     if (entry.kind === 'input') {
       [opening, afterLastMove] = [entry, 0];
       runs.push({ type: entry.input.type, at: entry.at, acts: [] });
     }
     const acts = runs.at(-1)?.acts;
     if (!opening || !acts || entry === opening) continue;
-    acts.push(...actsOf(entry, opening, results, spec));
+    acts.push(...actsOf(entry, opening, entry.kind === 'turn' ? resultsAfter(journal, index) : results));
 
     const guided = entry.kind === 'feature' ? entry.status?.guided : undefined;
     const move = guided && guided.handled > handled ? spec.moves?.[guided.handled - 1] : undefined;

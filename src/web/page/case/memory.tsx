@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Feedback } from '../../../api/learning.ts';
+import { standingFeedback } from '../../../learning/memory/feedback.ts';
 import { printable } from '../../../report/printable.ts';
 import { dayText } from '../format.ts';
 import { Badge, Section } from '../parts/marks.tsx';
@@ -25,7 +26,8 @@ function Similar({ status: { similar = [] } }: Shown): VNode | null {
   );
 }
 
-function Verdict({ spec: { feedback }, status, act }: Shown): VNode | null {
+function Verdict({ spec, status, act }: Shown): VNode | null {
+  const feedback = standingFeedback(spec, status);
   const task = useTask();
   const [verdict, setVerdict] = useState<Feedback['verdict']>();
   if (!status.outcome || (!act && !feedback)) return null;
