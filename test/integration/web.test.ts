@@ -104,7 +104,9 @@ test('the agent is watched as it works, asks, is answered, and has its cost coun
   let goOn;
   const seen = new Promise((resolve) => (goOn = resolve));
   const ask = () => seen.then(() => ({ calls: [['ask_person', { question: 'Did you deploy?' }]] }));
-  await operate({ agent: [READ, ask, conclude(), reply('It is 64Mi.')], reviewer: [verdict()] });
+  const revising = (request) => ({ calls: [...reply('It is 64Mi.')(request).calls, ...conclude()(request).calls] });
+  const reviewer = [verdict(), verdict({ verdict: 'Contradiction' })];
+  await operate({ agent: [READ, ask, conclude(), revising], reviewer });
   await page.show(await createInvestigation(SHOP, { ...QUESTION, mode: 'Agent', attended: true }, editor));
 
   const call = page.region('Activity').getByRole('listitem').filter({ hasText: 'Agent' }).first();
@@ -123,11 +125,12 @@ test('the agent is watched as it works, asks, is answered, and has its cost coun
   await sees(page.region('Summary'), 'which is too low');
   await say('What is the limit?');
   await sees(page.locator('.said.agent'), 'It is 64Mi.');
+  await sees(page.locator('.said.agent'), 'No new cause was proven.');
   const voices = await page.locator('.said .actor').allTextContents();
-  expect(voices).toEqual(['agent', 'person', 'agent', 'person', 'agent']);
+  expect(voices).toEqual(['agent', 'person', 'agent', 'person', 'agent', 'agent']);
 
   await page.getByRole('link', { name: 'Usage' }).click();
-  await sees(page.region('By namespace').getByRole('row', { name: SHOP }), '$0.033');
+  await sees(page.region('By namespace').getByRole('row', { name: SHOP }), '$0.04');
 });
 
 test('a guided step runs only once it is approved', async (context) => {

@@ -47,16 +47,17 @@ export function Conversation(shown: Shown): VNode | null {
     <Section title="Conversation">
       {messages.map(({ text, author }, index) => {
         const asked = shown.view.questions[index + 1];
-        const reply = status.replies?.find(({ message }) => message === index + 1);
+        // A second reply takes back what the first promised, when the review rejects it.
+        const replies = status.replies?.filter(({ message }) => message === index + 1);
         return (
           <Fragment key={index}>
             {asked && <Said by="agent" text={asked} />}
             <Said by={author === 'Autopilot' ? 'autopilot' : 'person'} text={text} />
-            {reply && (
-              <Said by="agent" text={reply.text}>
+            {replies?.map((reply, at) => (
+              <Said key={at} by="agent" text={reply.text}>
                 <Quotes evidence={reply.evidence} shown={shown} />
               </Said>
-            )}
+            ))}
           </Fragment>
         );
       })}

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { InvestigationStatus } from '../../../api/investigation.ts';
+import { correctionText } from '../../../learning/memory/feedback.ts';
 import { printable } from '../../../report/printable.ts';
 import { CopyButton } from '../parts/copy.tsx';
 import { Badge, Ref } from '../parts/marks.tsx';
@@ -60,6 +61,7 @@ function Answer({ rootCause, outcome = 'Diagnosed', impact, checked }: Investiga
 export function Summary({ status }: Shown): VNode | null {
   const [editing, setEditing] = useState(false);
   const { rootCause, review, summary, outcome, phase } = status;
+  const correction = correctionText(status);
   const progress = status.conditions?.find(({ type }) => type === 'Complete')?.message;
   const model = status.conditions?.find(({ type }) => type === 'ModelAvailable');
   if (!outcome && phase === 'Failed') return <Problem text={progress} />;
@@ -93,6 +95,7 @@ export function Summary({ status }: Shown): VNode | null {
           </div>
         )}
       </div>
+      {correction && <p class="notice wait">{printable(correction)}</p>}
       <Answer {...status} />
       {review && (
         <p class="review">
