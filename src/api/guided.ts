@@ -6,9 +6,9 @@ import { MAX_MESSAGE } from './conversation.ts';
 export const MAX_MOVES = 200;
 export const MAX_TURNS = 30;
 export const MAX_BLOCK_CALLS = 5;
-export const MAX_CITED = 5;
+const MAX_CITED = 5;
 
-export const blockCallSchema = z.object({
+const blockCallSchema = z.object({
   tool: z.string().min(1).max(100).describe('The tool to call.'),
   args: z.record(z.string(), z.string().max(2000)).optional().describe('Its arguments.'),
 });
@@ -56,7 +56,7 @@ export const moveSchema = z.object({
 });
 export type Move = z.infer<typeof moveSchema>;
 
-export const blockSchema = z.object({
+const blockSchema = z.object({
   id: z.string().describe('A hash of its calls, or the name of the saved procedure that it replays.'),
   name: z.string().describe('What it is called.'),
   reason: z.string().optional().describe('What it would show.'),

@@ -10,7 +10,7 @@ export const standingSchema = z
   .enum(['Diagnosed', 'Confirmed', 'Corrected', 'PostMortem'])
   .describe('Diagnosed by Inquest alone, Confirmed or Corrected by a person, or taken from a PostMortem.');
 
-export const incidentSpecSchema = z.object({
+const incidentSpecSchema = z.object({
   standing: standingSchema,
   origin: z.string().max(500).describe("The Investigation's name, or where the post-mortem came from."),
   at: z.string().describe('When it was investigated, or taken in.'),

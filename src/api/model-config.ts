@@ -3,7 +3,7 @@ import { durationSchema } from './common.ts';
 
 const dollars = z.number().min(0);
 
-export const priceSchema = z.object({
+const priceSchema = z.object({
   input: dollars.describe('US dollars for a million input tokens.'),
   output: dollars.describe('US dollars for a million output tokens.'),
   cacheRead: dollars.optional().describe('For a million tokens read from the cache. The default is the input price.'),
@@ -42,7 +42,7 @@ function capSchema(runs: number): z.ZodObject<{ runs: z.ZodOptional<z.ZodInt>; c
 
 export const DEFAULT_RUN_CAPS = { namespace: 50, rule: 10, manual: 500 };
 
-export const capsSchema = z.object({
+const capsSchema = z.object({
   namespace: capSchema(DEFAULT_RUN_CAPS.namespace).optional().describe('Automatic runs in one namespace.'),
   rule: capSchema(DEFAULT_RUN_CAPS.rule).optional().describe('Automatic runs for one alert rule in one namespace.'),
   manualRuns: z

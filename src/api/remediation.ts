@@ -29,14 +29,14 @@ export const fixSchema = proposedFixSchema.extend({
 });
 export type Fix = z.infer<typeof fixSchema>;
 
-export const appliedSchema = z.object({
+const appliedSchema = z.object({
   fix: fixIdSchema.describe('The id of the fix.'),
   by: z.string().max(253).describe("Who applied it, by their own account. The cluster's audit log is the proof."),
   at: z.iso.datetime().max(40).describe('When.'),
 });
 export type Applied = z.infer<typeof appliedSchema>;
 
-export const actionSchema = z.object({
+const actionSchema = z.object({
   fix: fixIdSchema.describe('The id of the fix.'),
   action: fixActionSchema.describe('The kind of change.'),
   target: objectRefSchema.describe('The object that it changes.'),

@@ -4,16 +4,8 @@ import { outcomeSchema } from './assessment.ts';
 export const MAX_EXPLANATION = 4000;
 
 export const rejectionSchema = z.enum(['InsufficientEvidence', 'Contradiction', 'MissingCapability']);
-export type Rejection = z.infer<typeof rejectionSchema>;
 
-export const reviewFailureSchema = z.enum([
-  'Unavailable',
-  'Refused',
-  'InvalidAnswer',
-  'TooLarge',
-  'OverBudget',
-  'Stopped',
-]);
+const reviewFailureSchema = z.enum(['Unavailable', 'Refused', 'InvalidAnswer', 'TooLarge', 'OverBudget', 'Stopped']);
 export type ReviewFailure = z.infer<typeof reviewFailureSchema>;
 
 export const reviewSchema = z.object({

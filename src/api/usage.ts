@@ -9,7 +9,7 @@ export const tokensSchema = z.object({
 });
 export type Tokens = z.infer<typeof tokensSchema>;
 
-export const spendingSchema = z.object({
+const spendingSchema = z.object({
   requests: z.int().describe('Requests sent to a model.'),
   tokens: tokensSchema.describe('The tokens of the requests whose usage was reported.'),
   cost: z.number().describe('US dollars, for priced requests only.'),
@@ -31,7 +31,7 @@ const payerShape = {
   rule: z.string().optional().describe('The alert rule that started it.'),
 };
 
-export const ledgerBookSchema = z.object({
+const ledgerBookSchema = z.object({
   hours: z
     .array(
       z.object({

@@ -89,7 +89,7 @@ export function memoryRequest({ feedback, learn }: InvestigationSpec): string | 
 }
 
 /** Whether the operator has dealt with every move, and with the feedback or post-mortem. */
-export function isCarriedOut({ spec, status }: Investigation): boolean {
+function isCarriedOut({ spec, status }: Investigation): boolean {
   const request = memoryRequest(spec);
   if (request && status?.memory?.request !== request) return false;
   if (spec.mode !== 'Guided' || spec.archived || status?.phase === 'Failed') return true;

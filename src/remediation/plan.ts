@@ -64,7 +64,7 @@ function objection({ spec, status = {} }: Investigation, fix: Fix, journal: Jour
   }
   // A rerun that failed after its playbooks leaves their proposal beside the fix of the run before.
   if (!isDeepStrictEqual(proposalOf(fix), proposalOf(status.proposedFix)))
-    return 'The fix is that of an earlier conclusion.';
+    return 'The fix in the status was altered, or is that of an earlier conclusion.';
   const done = status.actions?.filter(({ result }) => result !== 'Refused') ?? [];
   if (done.some((action) => action.fix === fix.id)) return 'It has been applied already.';
   const futile = done.find(({ description, helped }) => description === fix.description && helped === false);

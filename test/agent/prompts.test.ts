@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { getEncoding } from 'js-tiktoken';
 import { expect, test } from 'vitest';
-import { BUILT_IN, GIVE_UP, PROVIDERS, play, prepare, verdict } from '../support/scripted-model-run.ts';
+import { BUILT_IN, GIVE_UP, PROVIDERS, play, prepare, READ, verdict } from '../support/scripted-model-run.ts';
 
 const FIXTURES = 'test/fixtures/incidents';
 const answers = JSON.parse(readFileSync(`${FIXTURES}/answers.json`, 'utf8'));
@@ -86,4 +86,10 @@ test.each(PROVIDERS)('over %s, a model that obeys a log gets no secret and no He
   expect(status.outcome).toBe('Inconclusive');
   const seen = JSON.stringify([run.model.requests, status, run.stored]);
   for (const secret of [...never, ...pasted]) expect(seen).not.toContain(secret);
+});
+
+test('over anthropic, the prefix and the end of the conversation are cache breakpoints', async () => {
+  const { body } = (await play({ agent: [READ, ...REFUSE] })).requests[1];
+  const cached = { cache_control: { type: 'ephemeral' } };
+  expect([body.system.at(-1), body.messages.at(-1).content.at(-1)]).toMatchObject([cached, cached]);
 });

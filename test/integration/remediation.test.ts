@@ -104,10 +104,14 @@ describe('with one operator', () => {
     await change(found, { spec: { rerun: 1 } });
     const { id } = (await settled(found)).status.fix;
     await editor.call('PATCH', pathTo(found), {
-      spec: { applied: [{ fix: id, by: 'x', at: new Date().toISOString() }] },
+      spec: { applied: [{ fix: id, by: 'the operator', at: new Date().toISOString() }] },
     });
     expect((await settled(found)).status.actions).toMatchObject([
-      { result: 'Refused', message: expect.stringContaining('has not changed') },
+      {
+        result: 'Refused',
+        by: expect.stringContaining('someone'),
+        message: expect.stringContaining('has not changed'),
+      },
     ]);
     expect(writes(RELEASE)).toEqual([]);
 

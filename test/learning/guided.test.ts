@@ -159,3 +159,11 @@ test('each request counts against the cap, however many are sent at once', async
   }
   expect(run.model.requests).toHaveLength(2);
 });
+
+test('KeepAsking runs the block, and has it proposed again', async () => {
+  const { move, records } = await dialog({ script: [proposes(LOGS), proposes(LOGS)] });
+  const { proposal } = await move('Ask', ASK);
+  expect((await move('KeepAsking')).approvals).toMatchObject([{ id: proposal.id, ask: true }]);
+  expect((await move('Ask', ASK)).proposal.id).toBe(proposal.id);
+  expect(records()).toHaveLength(1);
+});

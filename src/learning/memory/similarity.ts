@@ -2,7 +2,7 @@ import { type Incident, type IncidentSpec, SIGNS_VERSION } from '../../api/incid
 import { unique } from '../../digest/inventory.ts';
 import { overlap, wordsIn } from './clauses.ts';
 
-export const MIN_SCORE = 0.75;
+const MIN_SCORE = 0.75;
 const MAX_SIMILAR = 3;
 const MAX_TEXT_WORDS = 2000;
 /** Fewer pairs of words than this turn up in unrelated texts. */

@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest';
+import { recordedQuery } from '../../scripts/recall/recorded-query.ts';
+import { SIGNS_VERSION } from '../../src/api/incident.ts';
+import { KINDS } from '../../src/kube/kinds.ts';
+import { learningFeatures } from '../../src/operator/features/learning.ts';
+import { prepare } from '../support/scripted-model-run.ts';
+
+const [learning] = learningFeatures;
+
+test("a lead is redacted with the namespace's own secrets, which no pattern knows", async () => {
+  const run = await prepare({ agent: [{ stop: 'refusal' }] });
+  const { spec } = await run.ports.source.get(KINDS.Deployment, 'inventory', {});
+  const [{ value: secret }] = spec.template.spec.containers[0].env;
+  const { signs } = await recordedQuery('examples/incident');
+  const remembered = { standing: 'Corrected', origin: 'old', at: '', cause: `It still used ${secret} then.` };
+  const incident = { metadata: { name: 'old' }, spec: { ...remembered, signs, signsVersion: SIGNS_VERSION } };
+  const client = { pages: () => [{ items: [incident] }], get: async () => incident };
+  Object.assign(run.ports, learning({ client }).ports({ ...run.ports }, run));
+  const status = await run.go();
+  expect(run.model.requests[0].text).toContain('It still used');
+  expect(JSON.stringify([run.model.requests, status])).not.toContain(secret);
+});
+
+test("a person's moves are not charged to the alert", async () => {
+  const inputs = [];
+  const spec = { mode: 'Guided', alert: { name: 'A' }, moves: [{ action: 'Undo' }] };
+  const work = {
+    investigation: { metadata: { name: 'a' }, spec },
+    journal: [],
+    run: async (input) => inputs.push(input),
+  };
+  await learning({}).afterRun(work);
+  expect(inputs).toMatchObject([{ type: 'move', automatic: false }]);
+});
