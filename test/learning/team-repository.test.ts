@@ -126,3 +126,11 @@ test('Git applies the diff that is shown, and gets the text that was meant', () 
   });
   fc.assert(applies, { seed: 8, numRuns: 60 });
 });
+
+test('a fix that adds a file does not overwrite one that has appeared since its draft', async () => {
+  const { served, repository } = repositoryWith({ a: 'new work' });
+  const edits = [{ path: 'a', find: '', replace: 'x' }];
+  const fix = { branch: 'inquest/x', title: 'Add a', description: '', edits, withIssue: true };
+  await expect(openPullRequest(repository, fix)).rejects.toThrow('a exists by now');
+  expect(served.resolve('inquest/x')).toBeUndefined();
+});

@@ -57,11 +57,15 @@ export function pullRequestNow(repository: Repository, number: number): Promise<
   });
 }
 
-async function push({ folder, git }: Clone, { branch, title, edits }: Change): Promise<void> {
+async function push({ folder, git }: Clone, { branch, title, edits, withIssue }: Change): Promise<void> {
   if (await git('ls-remote', 'origin', `refs/heads/${branch}`)) return;
   for (const edit of edits) {
     const file = join(folder, edit.path);
-    const content = edited(await readFile(file, 'utf8').catch(() => undefined), edit);
+    const before = await readFile(file, 'utf8').catch(() => undefined);
+    // A publication may replace its own files. A fix was approved as adding this one.
+    if (withIssue && edit.find === '' && before !== undefined)
+      throw new Error(`${edit.path} exists by now. Ask for a new draft.`);
+    const content = edited(before, edit);
     await mkdir(dirname(file), { recursive: true });
     await writeFile(file, content);
   }
