@@ -25,6 +25,9 @@ spec:
     inbound: '(?i)(request|call|connection|handshake error|attempt)s? from |from client|\bclient: \d'
     telemetry: '(?i)\b(traces?|spans|metrics|telemetry|otlp)\b.*\b(export|upload|flush)|\bexport\w* (\w+ )?(traces?|spans|metrics)|statsd|profiler'
     slow: '(?i)deadline exceeded|timed? ?out'
+    refused: '(?i)connection refused|ECONNREFUSED'
+    # A duration of a second or more.
+    tookLong: '(?i)\bslow\b|\b(took|duration|latency|elapsed|in)(_ms\W{1,3}\d{4,}|\W{1,3}(\d{4,}(\.\d+)? ?ms|[1-9]\d*(\.\d+)? ?s(ec\w*)?\b))'
     noDatabase: '(?i)(database|role) \S+ does not exist|unknown database|DB index is out of range|NoSuchBucket|vhost \S+ not found'
     noPage: '(?i)(HTTP|status\w*)\W{0,3}(Error )?404\b'
   let:
@@ -72,6 +75,14 @@ spec:
         ownSuspects: >-
           any(subject.quietPeers) && !any(subject.failingPeers) ? ownChanges.filter(c, first.since >= c.at &&
           first.since - c.at < 300) : []
+        services: find(subject.service)
+        containers: find(subject.backends).map(w, w.pods.map(p, p.containers)).flatten().flatten()
+        targets: services.map(s, s.ports.filter(p, subject.port in [0, p.port]).map(p, p.targetNumber)).flatten()
+        listeners: containers.map(c, c.listeners).flatten()
+        unheard: >-
+          any(listeners) && any(targets) && !listeners.exists(l, l.port in targets) && !containers.exists(c, c.ready &&
+          c.probes.exists(p, p.port in targets))
+        delays: containers.map(c, c.logs.filter(l, l.ongoing && !l.routine)).flatten().matching(signatures.tookLong)
       next:
         - {when: any(telling.matching(signatures.exhausted)), goto: exhausted}
         - {when: any(errors.matching(signatures.readOnly)), goto: read-only}
@@ -87,11 +98,67 @@ spec:
         - {when: "subject.scope == 'namespace'", goto: other-namespace}
         - {when: "subject.scope == 'external'", goto: external}
         - {when: "subject.scope == 'loopback'", goto: loopback}
+        - {when: "any(failed) && services.exists(s, s.externalName != '')", goto: external-name}
         - {when: "any(unresolved) && subject.state == 'present'", goto: dns}
         - {when: "any(unresolved) && any(subject.errors)", goto: no-service}
+        - {when: any(failed.matching(signatures.refused)) && unheard, goto: listens-elsewhere}
+        - {when: "any(services) && any(services[0].strays) && any(failed)", goto: failing}
         - {when: any(calleeSuspects), goto: callee-changed}
         - {when: any(ownSuspects) && any(failed), goto: caller-changed}
+        - {when: any(failed.matching(signatures.slow)) && any(delays), goto: callee-slow}
         - {goto: failing}
+    external-name:
+      next:
+        - {when: any(unresolved), goto: dangling-name}
+      conclude:
+        role: Blocked
+        object: ${workload}
+        category: CauseOutsideNamespace
+        statement: "${calls}, which stands for ${services[0].externalName}, and the call fails: ${first}"
+        since: since
+        cite: &alias [first, "field(subject.service, 'spec.externalName')", "services[0].changes"]
+        openChecks: ["The trail leads to ${services[0].externalName}, which cannot be read from this namespace."]
+    dangling-name:
+      conclude:
+        object: ${subject.service}
+        category: ExternalNameUnresolvable
+        proof: Inferred
+        statement: >-
+          ${calls}, an ExternalName Service for ${services[0].externalName}, and that name does not resolve:
+          ${ending(first)}
+        plain: ${workload.name} cannot reach ${subject.host}, which points to a name that cannot be found.
+        since: since
+        cite: *alias
+        nextSteps:
+          - {description: Correct externalName., command: "kubectl -n ${ns} edit ${subject.service}"}
+    listens-elsewhere:
+      conclude:
+        object: "${any(subject.calleeChanges) ? subject.calleeChanges[0].object : subject.service}"
+        category: ListensOnOtherPort
+        proof: Inferred
+        statement: >-
+          ${subject.service} forwards to targetPort ${targets}, but ${callee} logs that it listens on port
+          ${listeners[0].port}, so ${workload} is refused.${clause(' The last change: ', subject.calleeChanges, '.')}
+        plain: ${workload.name} cannot reach ${subject.host}, whose traffic is sent to a port where nothing listens.
+        since: since
+        blames: subject.service
+        cite: [listeners.take(1), first, "field(subject.service, 'spec.ports')", subject.calleeChanges]
+        nextSteps:
+          - description: Make the program's port and the Service's targetPort agree.
+    callee-slow:
+      conclude:
+        object: ${callee}
+        category: DependencySlow
+        proof: Inferred
+        statement: >-
+          ${callee} is Ready, but too slow for ${workload}, whose calls time out. It logs: ${ending(delays[0])}
+        plain: ${workload.name} fails, because ${subject.host} takes too long to answer.
+        since: since
+        blames: subject.service
+        cite: [delays.take(1), first]
+        openChecks: ["Why ${callee} is slow is not known."]
+        nextSteps:
+          - {description: Read its log., command: "kubectl -n ${ns} logs ${subject.service} --tail=100"}
     callee-changed:
       conclude:
         object: ${calleeSuspects[0].object}

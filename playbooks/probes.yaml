@@ -206,3 +206,29 @@ spec:
         cite: [failure, spec]
         nextSteps:
           - {description: Read the container's log., command: "kubectl -n ${ns} logs ${pod.name} -c ${subject.name}"}
+---
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: readiness-gate
+spec:
+  description: A pod's containers are ready, but a readiness gate keeps it out of service.
+  alerts: [KubePodNotReady]
+  appliesTo:
+    kind: Pod
+    when: subject.deleting == 0 && subject.age > 60 && any(gated)
+  let:
+    gated: subject.conditions.filter(c, c.type == 'Ready' && c.reason == 'ReadinessGatesNotReady')
+  entrypoint: gated
+  steps:
+    gated:
+      conclude:
+        object: ${workload}
+        category: ReadinessGateUnmet
+        proof: Inferred
+        statement: "The containers of ${workload} are ready, but a readiness gate is not met: ${gated[0].message}"
+        plain: ${workload.name} gets no traffic, because it waits for a go-ahead that has not come.
+        since: gated[0].since
+        cite: [gated, "field(subject, 'spec.readinessGates')"]
+        nextSteps:
+          - description: Check the controller that sets that condition, often a load balancer's.

@@ -34,6 +34,7 @@ spec:
       next:
         - {when: any(fit.gates), goto: gated}
         - {when: "verdict == '' && !subject.conditions.exists(c, c.type == 'PodScheduled')", goto: unseen}
+        - {when: "verdict.contains('ReadWriteOncePod')", goto: claim-in-use}
         - {when: verdict.matches(signatures.claim), goto: waiting}
         - {when: "fit.nodeSelector != '' && (fit.nodes > 0 ? fit.selected == 0 : saidUnmatched)", goto: selector}
         - {when: "fit.nodeAffinity != '' && (fit.nodes > 0 ? fit.matching == 0 : saidUnmatched)", goto: affinity}
@@ -61,6 +62,19 @@ spec:
         cite: [verdicts, "field(subject, 'status.conditions[PodScheduled]')"]
         nextSteps:
           - {description: Compare the pod with the nodes., command: "kubectl -n ${ns} describe ${subject}"}
+    claim-in-use:
+      conclude:
+        object: ${workload}
+        category: ClaimInUse
+        statement: >-
+          A pod of ${workload} cannot be scheduled, because ${claims} has access mode ReadWriteOncePod and another pod
+          uses it.${was}
+        plain: ${workload.name} cannot start every copy, because its disk may be used by only one at a time.
+        since: subject.created
+        cite: [verdicts.take(1), "claims.map(c, field(c, 'spec.accessModes'))"]
+        nextSteps:
+          - description: Run one replica with the Recreate strategy, or give each pod a claim of its own.
+            command: kubectl -n ${ns} edit ${workload}
     gated:
       conclude:
         object: ${workload}

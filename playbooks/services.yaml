@@ -7,9 +7,11 @@ spec:
   appliesTo:
     kind: Service
     when: >-
-      subject.selector != '' && (subject.readyEndpoints == 0 || any(misrouted) || any(wrongProtocol) || any(loopback) ||
-      unbalanced)
+      subject.selector == '' ? subject.readyEndpoints == 0 && subject.intendedUnserved : subject.readyEndpoints == 0 ||
+      any(misrouted) || any(wrongProtocol) || any(loopback) || unbalanced || any(subject.strays) || diverted
   let:
+    # The other half of a blue-green pair has no Service besides this one.
+    diverted: subject.intendedUnserved && any(subject.backends) && find(subject.backends).all(w, size(w.services) > 1)
     misrouted: subject.ports.filter(p, !p.served)
     wrongProtocol: subject.ports.filter(p, p.podProtocol != '' && p.podProtocol != p.protocol)
     loopback: >-
@@ -29,12 +31,15 @@ spec:
         A spare Service, as for a blue-green release, also selects nothing. It is a fault when its workload has no
         other.
       next:
-        - {when: subject.intendedUnserved, goto: near-miss}
+        - {when: "subject.selector == ''", goto: no-selector}
+        - {when: diverted, goto: other-workload}
+        - {when: "subject.intendedUnserved && !any(subject.backends)", goto: near-miss}
         - {when: "!any(subject.backends)", goto: selects-nothing}
         - {when: any(wrongProtocol), goto: protocol}
         - {when: any(misrouted), goto: port}
         - {when: any(loopback), goto: loopback}
         - {when: unbalanced, goto: load-balancer}
+        - {when: any(subject.strays), goto: too-wide}
         - {when: "find(subject.backends).exists(w, w.desired > 0)", goto: no-endpoints}
     near-miss:
       conclude:
@@ -46,7 +51,7 @@ spec:
         plain: Nothing can reach ${subject.name}, because traffic is sent to pods that do not exist.
         since: since
         cite: &labels ["field(subject, 'spec.selector')", "field(subject.intended, 'spec.template.metadata')", subject.changes]
-        nextSteps:
+        nextSteps: &reselect
           - description: Make the selector match the pods.
             command: kubectl -n ${ns} set selector ${subject} ${subject.intendedSelector}
         fix:
@@ -56,6 +61,44 @@ spec:
           field: spec.selector
           value: >-
             {${subject.intendedSelector.split(',').map(l, l.split('=')[0] + ': "' + l.split('=')[1] + '"')}}
+    no-selector:
+      conclude:
+        object: ${subject}
+        category: ServiceSelectorMismatch
+        proof: Latent
+        statement: >-
+          Service ${subject.name} has no selector and no endpoints, so it does not lead to the pods of
+          ${subject.intended}, which carry ${subject.intendedLabels}.${was}
+        plain: Nothing can reach ${subject.name}, because it does not say which pods are to get its traffic.
+        since: since
+        cite: ["field(subject, 'spec')", "field(subject.intended, 'spec.template.metadata')", subject.changes]
+        nextSteps: *reselect
+    other-workload:
+      conclude:
+        object: ${subject}
+        category: ServiceSelectorMismatch
+        proof: Latent
+        statement: >-
+          Service ${subject.name} has the selector ${subject.selector}, which leads to ${subject.backends}. No Service
+          selects ${subject.intended}, whose pods carry ${subject.intendedLabels}.${was}
+        plain: Traffic for ${subject.name} is sent to another program.
+        since: since
+        cite: *labels
+        nextSteps: *reselect
+    too-wide:
+      conclude:
+        object: ${subject}
+        category: ServiceSelectorTooWide
+        proof: Background
+        statement: >-
+          The selector ${subject.selector} of Service ${subject.name} also matches the pods of ${subject.strays}, which
+          show no sign of serving port ${subject.ports[0].target}, so a share of its connections is sent there.${was}
+        plain: Some calls to ${subject.name} fail, because they are sent to another program with the same labels.
+        since: since
+        cite: ["field(subject, 'spec.selector')", "field(subject.strays[0], 'spec.template.metadata')", subject.changes]
+        nextSteps:
+          - description: Narrow the selector, or change the labels of ${subject.strays}.
+            command: kubectl -n ${ns} get pods --show-labels -l ${subject.selector}
     selects-nothing:
       conclude:
         object: ${subject}

@@ -26,9 +26,10 @@ export interface Target extends Address {
 function locate(host: string, { inventory, services, byIp }: Network): Place {
   const { namespace } = inventory.snapshot;
   // `db-0.db` is one pod of the Service `db`.
-  const [, headless = '', more] = host.split('.');
+  const [pod, headless = '', more] = host.split('.');
+  const isPodOf = services.has(headless) || inventory.get(`Pod/${pod}`) !== undefined;
   const name =
-    byIp.get(host) ?? (more === undefined && services.has(headless) && headless !== namespace ? headless : undefined);
+    byIp.get(host) ?? (more === undefined && isPodOf && ![namespace, ''].includes(headless) ? headless : undefined);
   return name ? { scope: 'local', namespace, name } : placeOf(host, namespace);
 }
 

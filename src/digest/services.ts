@@ -5,6 +5,7 @@ import { recentEdits } from './changes.ts';
 import { readyEndpoints } from './endpoints.ts';
 import { append, type Inventory, unique } from './inventory.ts';
 import { objectFacts } from './object-facts.ts';
+import type { ContainerFacts } from './schema/pod.ts';
 import type { ServiceFacts, ServicePortFacts } from './schema/surroundings.ts';
 import type { WorkloadFacts } from './schema/workload.ts';
 import { type Labels, labelsText, type Selector, selects } from './selectors.ts';
@@ -50,6 +51,20 @@ function intendedBy(service: Service, members: Member[]): Member | undefined {
   return ranked.filter(({ score }) => score >= 1).sort((a, b) => b.score - a.score)[0]?.member;
 }
 
+/** Whether a workload's own containers tell of any port. Those of an injected proxy say nothing of the program's. */
+function tellsPorts({ template, facts }: Member): boolean {
+  const own = containersOf(template.spec);
+  const running = facts.pods
+    .flatMap((pod) => pod.containers)
+    .filter((one) => own.some(({ name }) => name === one.name));
+  return own.some(({ ports }) => ports?.length) || provenPorts(running).length > 0;
+}
+
+function provenPorts(containers: ContainerFacts[]): number[] {
+  const proven = containers.flatMap(({ listeners, probes, ready }) => [...listeners, ...(ready ? probes : [])]);
+  return proven.map(({ port }) => port).filter(Boolean);
+}
+
 function portsOf(
   service: Service,
   backends: Member[],
@@ -57,11 +72,8 @@ function portsOf(
   const specs = backends.flatMap(({ template, pods }) => [template.spec, ...pods.map(({ spec }) => spec)]);
   const declared = specs.flatMap(containersOf).flatMap(({ ports = [] }) => ports);
   const containers = backends.flatMap(({ facts }) => facts.pods.flatMap((pod) => pod.containers));
-  const proven = containers.flatMap(({ listeners, probes, ready }) => [...listeners, ...(ready ? probes : [])]);
-  const podPorts = unique([
-    ...declared.map(({ containerPort }) => containerPort),
-    ...proven.map(({ port }) => port),
-  ]).filter(Boolean);
+  const podPorts = unique([...declared.map(({ containerPort }) => containerPort), ...provenPorts(containers)]);
+  const untold = !backends.some(tellsPorts);
   const fields = childFields('spec.ports', service.spec?.ports ?? []) as [string, Raw<V1ServicePort>][];
   const ports = fields.map(([field, { port, protocol = 'TCP', targetPort = port }]): ServicePortFacts => {
     const targetNumber = Number(targetPort) || (declared.find(({ name }) => name === targetPort)?.containerPort ?? 0);
@@ -74,7 +86,7 @@ function portsOf(
       target: String(targetPort),
       targetNumber,
       field,
-      served: backends.length === 0 || podPorts.includes(targetNumber) || (podPorts.length === 0 && targetNumber > 0),
+      served: backends.length === 0 || podPorts.includes(targetNumber) || (untold && targetNumber > 0),
       podProtocol: protocols.includes(protocol) ? protocol : (protocols[0] ?? ''),
     };
   });
@@ -84,6 +96,17 @@ function portsOf(
     listeners: containers.flatMap(({ listeners }) => listeners),
     podPortNames: unique(declared.flatMap(({ name }) => name ?? [])),
   };
+}
+
+/** A pod that lacks a named port is no endpoint, so only a numbered one can lead astray. */
+function straysOf(service: Service, backends: Member[]): string[] {
+  const running = backends.filter(({ facts }) => facts.ready > 0);
+  if (running.length < 2) return [];
+  const strays = running.filter((backend) => {
+    const { ports, podPorts } = portsOf(service, [backend]);
+    return ports.every(({ target }) => Number(target) > 0 && !podPorts.includes(Number(target)));
+  });
+  return strays.length < running.length ? strays.map(({ ref }) => ref) : [];
 }
 
 /** Also tells each workload which Services select it. */
@@ -97,7 +120,10 @@ export function serviceFacts(members: Member[], inventory: Inventory): ServiceFa
   return services.map(({ service, backends }) => {
     const { selector, type = 'ClusterIP', publishNotReadyAddresses } = service.spec ?? {};
     const { name } = service.metadata;
-    const intended = selector && backends.length === 0 ? intendedBy(service, members) : undefined;
+    const namesake = members.find(
+      ({ facts }) => facts.name === name && facts.desired > 0 && facts.services.length === 0,
+    );
+    const intended = selector && backends.length === 0 ? intendedBy(service, members) : namesake;
     const pods = backends
       .flatMap((backend) => backend.pods)
       .filter((pod) => selects({ matchLabels: selector }, pod.metadata.labels));
@@ -114,7 +140,9 @@ export function serviceFacts(members: Member[], inventory: Inventory): ServiceFa
       type,
       addressPending: type === 'LoadBalancer' && !service.status?.loadBalancer?.ingress?.length,
       selector: labelsText(selector),
+      externalName: service.spec?.externalName ?? '',
       backends: backends.map(({ ref }) => ref),
+      strays: straysOf(service, backends),
       // An ExternalName has no endpoints, and is not the worse for it.
       readyEndpoints: type === 'ExternalName' ? 1 : ready,
       intended: intended?.ref ?? '',

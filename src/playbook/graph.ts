@@ -32,7 +32,7 @@ function build({ facts }: Digest): Graph {
     needs: new Map(workloads.map(({ ref, callees }) => [ref, callees])),
   };
   for (const { ref, backends, intended, intendedUnserved } of services) {
-    for (const workload of intendedUnserved ? [intended] : backends) append(graph.beside, workload, ref);
+    for (const workload of intendedUnserved ? [intended, ...backends] : backends) append(graph.beside, workload, ref);
   }
   for (const { ref, backends } of routes) {
     for (const { service, similar } of backends) {

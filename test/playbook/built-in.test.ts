@@ -62,6 +62,10 @@ const calling = (url, error, options, ...more) => ({
   objects: [app('web', { container: { env: [{ name: 'API_URL', value: url }] }, ...options }), app('api'), ...more],
   logs: { web: repeated(`ERROR GET ${url} failed: ${error}`) },
 });
+const answering = (log, error) => {
+  const world = calling('http://api/', error, {}, service('api'));
+  return { ...world, logs: { ...world.logs, api: log } };
+};
 const mounting = { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] };
 const claim = (spec, ...more) => {
   const terms = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } }, ...spec };
@@ -167,6 +171,15 @@ const CASES = [
   ['RouteRejected', 'HTTPRoute/site', 'NotAllowedByListeners', web({}, object('HTTPRoute', 'site', { status: { parents: [{ conditions: conditions(['Accepted', 'False', 'NotAllowedByListeners', 'no']) }] } }))],
   ['NetworkPolicyDenies', 'NetworkPolicy/fence', 'DNS', calling('http://api/', 'getaddrinfo EAI_AGAIN api', {}, service('api'), policy({ policyTypes: ['Egress'], egress: [{ to: [{ podSelector: {} }] }] }))],
   ['NetworkPolicyDenies', 'NetworkPolicy/fence', 'ingress', calling('http://api/', 'timed out', {}, service('api'), policy({ ingress: [{ ports: [{ port: 80 }] }] }))],
+  ['ServiceSelectorMismatch', 'Service/api', 'no selector', calling('http://api/', 'connection refused', {}, service('api', { selector: undefined }))],
+  ['ServiceSelectorMismatch', 'Service/api', 'leads to Deployment/mail', calling('http://api/', 'HTTP 503', {}, service('api', { selector: { app: 'mail' } }), app('mail'), service('mail'))],
+  ['ServiceSelectorTooWide', 'Service/api', 'Deployment/worker', calling('http://api/', 'connection refused', {}, service('api'), app('worker', { container: { ports: [] }, podMetadata: { labels: { app: 'api' } } }))],
+  ['ExternalNameUnresolvable', 'Service/api', 'db.example.com', calling('http://api/', 'no such host', {}, service('api', { type: 'ExternalName', externalName: 'db.example.com', selector: undefined, clusterIP: undefined }))],
+  ['ListensOnOtherPort', 'Service/api', 'port 3000', answering(`${ago(900)} listening on port 3000`, 'connection refused')],
+  ['DependencySlow', 'Deployment/api', '8012ms', answering(repeated('INFO GET / took 8012ms'), 'read timed out')],
+  ['ServiceMissing', 'Service/peers', 'does not exist', calling('http://api-2-0.peers/', 'no such host', {})],
+  ['ClaimInUse', 'Deployment/web', 'ReadWriteOncePod', pending('1 node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode', { spec: mounting }, node('one'), object('PersistentVolumeClaim', 'data', { status: { phase: 'Bound' } }))],
+  ['ReadinessGateUnmet', 'Deployment/web', 'example.com/lb', web({ podStatus: { conditions: conditions(['Ready', 'False', 'ReadinessGatesNotReady', 'corresponding condition of pod readiness gate "example.com/lb" does not exist.']) } })],
   ['ServiceMissing', 'Service/api', 'no Service in front', calling('http://api/', 'no such host', {})],
   ['QuotaExceeded', 'ResourceQuota/q', 'services', calling('http://api/', 'no such host', {}, object('ResourceQuota', 'q', { status: { hard: { services: '0' }, used: { services: '0' } } }))],
   ['WrongHost', 'Deployment/web', 'Service api in this', calling('http://api.staging.svc/', 'no such host', {}, service('api'))],
@@ -190,6 +203,12 @@ test.each(CASES)('%s blames %s and says "%s"', async (category, blamed, fact, wo
   expect(rootCause.statement).toContain(fact);
   expect(findings[0].evidence.length).toBeGreaterThan(0);
   expect(openChecks.join()).not.toContain('advice');
+});
+
+test("an injected proxy's ports don't make a program's undeclared port a fault", async () => {
+  const world = web({ container: { ports: [] } }, service('web'));
+  world.objects[0].at(-1).spec.containers.push({ name: 'proxy', ports: [{ containerPort: 15090 }] });
+  expect((await examine(world)).outcome).toBe('Healthy');
 });
 
 test('a claim that an alert says is filling up is blamed, with what mounts it', async () => {
