@@ -13,19 +13,22 @@ spec:
   signatures:
     forbidden: 'User \W*system:serviceaccount:[^:]+:(?P<account>[\w.-]+)\W* cannot (?P<verb>\w+) resource \W*(?P<resource>[\w/.-]+)\W* in API group \\?"(?P<group>[\w.-]*)'
     heap: 'MemoryError|out of memory|Allowed memory size'
-    portTaken: '(?i)address (already )?in use|EADDRINUSE|port \d+ (is|was) already in use'
-    readOnlyPath: '(?i)read-only file ?system|EROFS'
-    diskFull: '(?i)no space left on device|ENOSPC|disk quota exceeded|disk (is )?full'
+    portTaken: '(?i)address (already )?in use|\bEADDRINUSE|port \d+ (is|was) already in use'
+    readOnlyPath: '(?i)read-only file ?system|\bEROFS'
+    diskFull: '(?i)no space left on device|\bENOSPC|disk quota exceeded|disk (is )?full'
     relayedFull: 'could not extend file|MISCONF'
-    noAccess: '(?i)permission denied|EACCES|operation not permitted|AccessDeniedException|not writable|wrong ownership|invalid permissions'
+    noAccess: '(?i)permission denied|\bEACCES|operation not permitted|AccessDeniedException|not writable|wrong ownership|invalid permissions'
     sqlAccess: 'permission denied for '
     unparsable: '(?i)syntax ?error|pars(e|er|ing) ?(error|exception)|(could not|cannot|failed to|unable to|error) (parse|parsing|load|loading|read|reading) (\S+ )?(config|yaml|json|toml|file)|JSONDecodeError|ScannerError|yaml: |unmarshal|(unknown|bad) directive|unexpected (token|end of|")|invalid (config|number of arguments|value for parameter|parameter)|contains errors|is not (allowed here|terminated)|FATAL CONFIG'
-    unset: '(?i)\b(variable|env\w*|setting|property|placeholder)\W.*(not set|not defined|missing|required|unset|empty)|(missing|required|unset|resolve) .*\b(variable|env\w*|placeholder)|KeyError: .(?-i:[A-Z][A-Z_0-9]+)\b|must be set|unbound variable|parameter not set'
+    unset: '(?i)\b(variable|env\w*|setting|property|placeholder)\W.*(not set|not defined|missing|required|unset|empty)|(missing|required|unset|resolve) .*\b(variable|env\w*|placeholder)|KeyError: .(?-i:[A-Z][A-Z_0-9]+)\b|(?-i:[A-Z][A-Z0-9]*_[A-Z0-9_]+)\W+(is )?(required|missing|not set|unset|empty)|must be set|unbound variable|parameter not set'
     badArgument: '(?i)unknown (flag|command|option|shorthand|argument)|flag provided but not defined|unrecognized (argument|option)|invalid option'
+    badValue: '(?i)invalid (literal|syntax|value|duration|int)|NumberFormatException|(could not|cannot|failed to) convert|must be (an? |one of|positive|between)|cannot load certificate'
+    # A last line that states no level may still say what is wrong.
+    complaint: '(?i)\b(not (found|set|defined|supported|allowed|valid)|does not exist|required|missing|invalid|unknown|unsupported|must|bad|illegal|corrupt\w*|mismatch|expired|incompatible)\b'
     noProgram: '^\S*sh: .*not found|exec format error|exec \S+: no such file'
     # Trouble with something else. The playbook failing-call tells these apart where the address is known.
-    network: '(?i)connection (refused|reset|timed out|closed|error)|ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|no such host|timed? ?out|deadline|unreachable|unavailable|no route to|(unable|failed|could not|cannot|can.t) ?(to )?(connect|resolve|translate)|UnknownHost|name resolution|service not known|bad address|host not found|context canceled|bad gateway|(no live|no healthy|to|from) upstream|socket hang up|HTTP\W*(Error )?5\d\d|getaddrinfo|gaierror|Unknown \w+ server host|UnresolvedAddress|No resolvable|dns error|link failure|ConnectException|could not be established|fetch failed|connection attempts? failed|closed the connection'
-    refusal: '(?i)authentication (failed|required)|WRONGPASS|NOAUTH|invalid (username-)?password|access denied for user|too many (clients|connections)|connection slots|max number of clients|OOM command not allowed|MISCONF|NOREPLICAS|CLUSTERDOWN|MASTERDOWN|read.only (transaction|replica)|READONLY|read-only option|Login failed for user|logon denied|password not allowed|requires authentication|no pg_hba.conf entry|out of memory storing|x509|certificate|HTTP\W*(Error )?4(01|03|29)'
+    network: '(?i)connection (refused|reset|timed out|closed|error)|\bECONN|\bETIMEDOUT|\bENOTFOUND|EAI_AGAIN|\bE(HOST|NET)UNREACH|no such host|timed? ?out|deadline|unreachable|unavailable|no route to|(unable|failed|could not|cannot|can.t) ?(to )?(connect|resolve|translate)|UnknownHost|name resolution|service not known|bad address|host not found|context canceled|bad gateway|(no live|no healthy|to|from) upstream|socket hang up|HTTP\W*(Error )?5\d\d|getaddrinfo|gaierror|Unknown \w+ server host|UnresolvedAddress|No resolvable|dns error|link failure|ConnectException|could not be established|fetch failed|connection attempts? failed|closed the connection'
+    refusal: '(?i)authentication (failed|required)|WRONGPASS|\bNOAUTH\b|invalid (username-)?password|access denied for user|too many (clients|connections)|connection slots|max number of clients|OOM command not allowed|\bMISCONF\b|NOREPLICAS|CLUSTERDOWN|MASTERDOWN|read.only (transaction|replica)|(?-i:READONLY)|read-only option|Login failed for user|logon denied|password not allowed|requires authentication|no pg_hba.conf entry|out of memory storing|x509|certificate|HTTP\W*(Error )?4(01|03|29)'
     telemetry: '(?i)\b(traces?|spans|metrics|telemetry|otlp)\b.*\b(export|upload|flush)|\bexport\w* (\w+ )?(traces?|spans|metrics)|statsd|profiler'
     failedRequest: '(?i)(status\w*|code)\W{1,3}5\d\d\b|" 5\d\d |\b5\d\d (internal|bad gateway|service unav|gateway)'
   let:
@@ -35,6 +38,8 @@ spec:
       subject.crashing ? said : said.filter(e, e.level in ['error', 'fatal'] && (e.trace ||
       !e.message.matches(signatures.failedRequest) || e.message.matches('(?i)exception|error\\W+\\w+ \\w+')))
     top: words[0]
+    misset: >-
+      [signatures.badArgument, signatures.unset, signatures.badValue].map(s, words.take(1).matching(s)).flatten()
     failedRequests: said.matching(signatures.failedRequest)
     restarted: subject.crashing && subject.state == 'running'
     probeKill: subject.crashing && subject.probes.exists(p, p.killed)
@@ -69,6 +74,8 @@ spec:
         - {when: harmful && any(words.matching(signatures.readOnlyPath)), goto: read-only}
         - when: harmful && any(words.take(3).matching(signatures.noAccess).without(signatures.sqlAccess))
           goto: no-access
+        # A setting's name may hold any word, such as TIMEOUT.
+        - {when: "subject.crashing && !probeKill && any(misset)", goto: crash}
         - {when: any(words.take(1).matching(signatures.refusal)), goto: refused}
         - {when: any(words.take(1).matching(signatures.network)), goto: elsewhere}
         - {when: probeKill, goto: killed-by-probe}
@@ -216,7 +223,7 @@ spec:
         plain: ${workload.name} fails, because a connection is rejected.
         since: since
         blames: >-
-          top.message.matches('(?i)many|slots|max number|read.?only|OOM|MISCONF|REPLICAS|DOWN') ? workload.callees : []
+          top.message.matches('(?i)many|slots|max number|read.?only|OOM|\bMISCONF\b|REPLICAS|DOWN') ? workload.callees : []
         cite: [top, exit, changed]
         nextSteps: *undo
         fix: *rollback
@@ -263,7 +270,9 @@ spec:
         nextSteps: *undo
     crash:
       let:
-        explained: words.take(1).exists(e, e.level in ['error', 'fatal'])
+        explained: >-
+          words.take(1).exists(e, e.level in ['error', 'fatal'] || (subject.exitCode in [1, 2] && e.fromEnd == 0 &&
+          e.message.matches(signatures.complaint)))
         named: settings.filter(m, words.exists(e, e.text.contains(m.path)))
         edited: workload.configChanges.map(c, c.object)
       next:

@@ -10,22 +10,22 @@ spec:
       workload.desired + workload.existing + size(workload.errors) > 0 && (any(errors) || any(subject.deniedBy) ||
       (subject.scope == 'local' && (subject.readyEndpoints == 0 || !subject.portOffered)))
   signatures:
-    unresolved: '(?i)no such host|ENOTFOUND|EAI_AGAIN|UnknownHost|name resolution|service not known|(not|failed to) (resolve|translate)|resolution failed|bad address|host not found|NXDOMAIN|No address associated|getaddrinfo|gaierror|Unknown \w+ server host|UnresolvedAddress|No resolvable|dns error|lookup \S+ on \S+:53|Errno -[235]\b'
-    unreachable: '(?i)connection (refused|reset|timed out|closed|error)|ECONN|ETIMEDOUT|E(HOST|NET)UNREACH|timed? ?out|deadline|unreachable|unavailable|no route to|(unable|failed|could not|cannot|can.t) ?(to )?connect|socket hang up|\bEOF\b|waiting for|no (healthy|live) upstream|link failure|ConnectException|could not be established|fetch failed|connection attempts? failed|closed the connection|\b(UF|UH|UC|UT|URX|NR)\b'
+    unresolved: '(?i)no such host|\bENOTFOUND|EAI_AGAIN|UnknownHost|name resolution|service not known|(not|failed to) (resolve|translate)|resolution failed|bad address|host not found|NXDOMAIN|No address associated|getaddrinfo|gaierror|Unknown \w+ server host|UnresolvedAddress|No resolvable|dns error|lookup \S+ on \S+:53|Errno -[235]\b'
+    unreachable: '(?i)connection (refused|reset|timed out|closed|error)|\bECONN|\bETIMEDOUT|\bE(HOST|NET)UNREACH|timed? ?out|deadline|unreachable|unavailable|no route to|(unable|failed|could not|cannot|can.t) ?(to )?connect|socket hang up|\bEOF\b|waiting for|no (healthy|live) upstream|link failure|ConnectException|could not be established|fetch failed|connection attempts? failed|closed the connection|\b(?-i:UF|UH|UC|UT|URX|NR)\b'
     serverError: '(?i)(HTTP|status\w*|code|returned|responded|answered)\W{0,3}(Error |code )?5\d\d\b|" 5\d\d |\b5\d\d (internal|server error|bad gateway|service unav|gateway)|code = (Internal|Unknown)'
-    credentials: '(?i)authentication (failed|required)|WRONGPASS|NOAUTH|invalid (username-)?password|no password supplied|access denied for user|ACCESS_REFUSED|Unauthenticated|unauthorized|(HTTP|status\w*|code|returned|responded|answered)\W{0,3}(Error )?40[13]\b|\b403\W{1,3}(Client Error\W+)?Forbidden|password not allowed|Login failed for user|logon denied|Authorization Violation|not authori[sz]ed|requires authentication|unable to authenticate|without any password configured|NOPERM|InvalidAccessKeyId|SignatureDoesNotMatch|no pg_hba.conf entry|code = PermissionDenied'
+    credentials: '(?i)authentication (failed|required)|WRONGPASS|\bNOAUTH\b|invalid (username-)?password|no password supplied|access denied for user|ACCESS_REFUSED|Unauthenticated|unauthorized|(HTTP|status\w*|code|returned|responded|answered)\W{0,3}(Error )?40[13]\b|\b403\W{1,3}(Client Error\W+)?Forbidden|password not allowed|Login failed for user|logon denied|Authorization Violation|not authori[sz]ed|requires authentication|unable to authenticate|without any password configured|\bNOPERM\b|InvalidAccessKeyId|SignatureDoesNotMatch|no pg_hba.conf entry|code = PermissionDenied'
     exhausted: '(?i)too many (clients|(open )?connections|requests)|connection slots|max number of clients|no more connections allowed|max_user_connections|maximum connections exceeded|(HTTP|status\w*)\W{0,3}(Error )?429\b|\bUO\b'
-    readOnly: '(?i)read.only (transaction|replica|mode)|READONLY|read-only option|not ?(writable)?(primary|master)|(index|database is) read-only'
+    readOnly: '(?i)read.only (transaction|replica|mode)|(?-i:READONLY)|read-only option|not ?(writable)?(primary|master)|(index|database is) read-only'
     expired: '(?i)certificate (has )?expired|CERT_HAS_EXPIRED|CertificateExpired'
     tls: '(?i)x509|certificate|PKIX|WRONG_VERSION_NUMBER|wrong version number|HTTP response to HTTPS client|(TLS|SSL) ?handshake|TLS_error|does not support SSL|SSL is not enabled|SSLException|remote error: tls|require_secure_transport'
-    storeFull: 'OOM command not allowed|MISCONF|could not extend file|[Tt]able \S+ is full|out of memory storing object|database space exceeded|StorageFull'
+    storeFull: 'OOM command not allowed|\bMISCONF\b|could not extend file|[Tt]able \S+ is full|out of memory storing object|database space exceeded|StorageFull'
     degraded: '(?i)NOREPLICAS|CLUSTERDOWN|MASTERDOWN|system is in recovery mode|NotEnoughReplicas'
     # Words that only a backend says. Others may well be about the program's own users.
-    backend: '(?i)password authentication failed for|access denied for user|WRONGPASS|NOAUTH|too many (clients|connections)|connection slots|max number of clients|read.only transaction|against a read only replica|OOM command not allowed|MISCONF|NOREPLICAS|x509: cert|certificate verify failed'
+    backend: '(?i)password authentication failed for|access denied for user|WRONGPASS|\bNOAUTH\b|too many (clients|connections)|connection slots|max number of clients|read.only transaction|against a read only replica|OOM command not allowed|\bMISCONF\b|NOREPLICAS|x509: cert|certificate verify failed'
     inbound: '(?i)(request|call|connection|handshake error|attempt)s? from |from client|\bclient: \d'
     telemetry: '(?i)\b(traces?|spans|metrics|telemetry|otlp)\b.*\b(export|upload|flush)|\bexport\w* (\w+ )?(traces?|spans|metrics)|statsd|profiler'
     slow: '(?i)deadline exceeded|timed? ?out'
-    refused: '(?i)connection refused|ECONNREFUSED'
+    refused: '(?i)connection refused|\bECONNREFUSED'
     # A duration of a second or more.
     tookLong: '(?i)\bslow\b|\b(took|duration|latency|elapsed|in)(_ms\W{1,3}\d{4,}|\W{1,3}(\d{4,}(\.\d+)? ?ms|[1-9]\d*(\.\d+)? ?s(ec\w*)?\b))'
     noDatabase: '(?i)(database|role) \S+ does not exist|unknown database|DB index is out of range|NoSuchBucket|vhost \S+ not found'

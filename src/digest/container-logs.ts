@@ -1,6 +1,7 @@
 import { kubectl } from '../evidence/command.ts';
 import type { RecordDraft } from '../evidence/records.ts';
 import type { Inventory } from './inventory.ts';
+import { detailsOf } from './log-details.ts';
 import { isTrouble } from './log-level.ts';
 import type { FoldedLog, LogPattern } from './log-pattern.ts';
 import { logText } from './log-text.ts';
@@ -48,6 +49,7 @@ export function logFacts(read: ContainerLog, startedAt: number, inventory: Inven
       pod,
       container,
       percent,
+      details: detailsOf(pattern, log.patterns),
       ongoing: !previous && isOngoing(pattern, log, inventory.now, startedAt),
       novel: quietFor > START_UP_SECONDS,
       routine: percent < ROUTINE_PERCENT && wasThere,
@@ -69,9 +71,12 @@ export function byWeight(a: LogFacts, b: LogFacts): number {
  * only that the program gives up.
  */
 export function lastWords(patterns: LogFacts[]): LogFacts[] {
+  const end = Math.max(...patterns.map(({ last }) => last));
   const rank = (pattern: LogFacts): number => {
     const failed = SEVERITY[pattern.level] >= SEVERITY.error;
-    const closing = pattern.fromEnd <= 4;
+    // Whatever started the program, such as npm or a process manager, may have a lot to say about its end.
+    const ended = pattern.trace && pattern.fromEnd <= 20 && end - pattern.last <= 2;
+    const closing = pattern.fromEnd <= 4 || (ended && pattern.count <= 8);
     if (failed && closing) return 1000 + 100 * SEVERITY[pattern.level] + pattern.fromEnd - Math.min(pattern.count, 50);
     return (failed ? 500 : 100) - pattern.fromEnd;
   };

@@ -105,13 +105,19 @@ function salvaged(line: string): Fields {
   return Object.fromEntries([...line.matchAll(TEXT_FIELD)].map(([, key, text = '']) => [key, unescaped(text)]));
 }
 
-export function readJson(line: string, timed: boolean): Reading | undefined {
-  let fields: Fields;
+export const JSON_START = /^\{ ?"/;
+
+function jsonFields(line: string): Fields | undefined {
   try {
-    fields = line.endsWith('}') ? JSON.parse(line) : salvaged(line);
+    return line.endsWith('}') ? JSON.parse(line) : salvaged(line);
   } catch {
     return undefined;
   }
+}
+
+export function readJson(line: string, timed: boolean): Reading | undefined {
+  const fields = jsonFields(line);
+  if (!fields) return undefined;
   const said = new Said();
   for (const key in fields) said.add(key, fields[key], 0);
   return said.reading(line, timed);
@@ -128,4 +134,22 @@ export function readLogfmt(line: string, timed: boolean): Reading | undefined {
     said.add(key, quoted?.includes('\\') ? quoted.replace(/\\(["\\])/g, '$1') : (quoted ?? bare), 0);
   }
   return said.level || said.message || said.status ? said.reading(line, timed) : undefined;
+}
+
+/** What logging libraries add to every entry, and what belongs to one request or person. */
+const BOOKKEEPING =
+  /^(?:@.*|v|name|pid|app|service|env|version|caller|source|line|lineno|func|function|module|session|user|email|ip)$|(?:^|[._-])id$|[a-z]I[dD]$|logger|thread|hostname|trace|span|level|time|^ecs|^process|^http/;
+const MAX_OTHER_FIELDS = 4;
+const MAX_OTHER_VALUE = 80;
+
+/** The fields of a structured entry that its message leaves out, each as `key=value`. */
+export function otherFields(line: string): string[] {
+  const pairs = LOGFMT_START.test(line)
+    ? [...line.matchAll(PAIR)].map(([, key = '', quoted, bare]) => [key, quoted ?? bare] as const)
+    : Object.entries((JSON_START.test(line) && jsonFields(line)) || {});
+  return pairs
+    .filter(([key, value]) => !ROLES.has(key) && !BOOKKEEPING.test(key) && !isFields(value))
+    .map(([key, value]) => `${key}=${value}`)
+    .filter((pair) => pair.length <= MAX_OTHER_VALUE)
+    .slice(0, MAX_OTHER_FIELDS);
 }

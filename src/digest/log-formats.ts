@@ -1,4 +1,4 @@
-import { readJson, readLogfmt } from './log-fields.ts';
+import { JSON_START, readJson, readLogfmt } from './log-fields.ts';
 import { type Level, levelNamed, levelOfForm, levelOfStatus, type Reading } from './log-level.ts';
 
 const KLOG = /^([IWEF])\d{4} \d\d:\d\d:\d\d\.\d+ +\d+ \S+\] /;
@@ -72,8 +72,6 @@ function readPlain(line: string, timed: boolean): Reading {
   const fields = stamp ? readLogfmt(rest, true) : undefined;
   return fields ? { ...fields, time } : { level: levelOfForm(rest), message: rest, time };
 }
-
-const JSON_START = /^\{ ?"/;
 
 /** Reads the first line of an entry. `timed` says that its time is known already. */
 export function readLine(line: string, timed: boolean): Reading {

@@ -13,8 +13,9 @@ export function spoken(value: unknown): string {
     return clip(items.slice(0, MAX_ITEMS).join(', '), MAX_VALUE) + more;
   }
   if (typeof value === 'object' && value !== null) {
-    const { ref, description, address, name, message } = value as Record<string, unknown>;
-    return spoken(ref ?? description ?? address ?? name ?? message ?? JSON.stringify(value).slice(0, MAX_VALUE));
+    const { ref, description, address, name, message, details } = value as Record<string, unknown>;
+    const said = details ? `${message} (${details})` : message;
+    return spoken(ref ?? description ?? address ?? name ?? said ?? JSON.stringify(value).slice(0, MAX_VALUE));
   }
   return clip(
     String(value ?? '')

@@ -58,6 +58,7 @@ export const logFactsSchema = logPatternSchema
   .extend({
     pod: text('The pod that wrote it.'),
     container: text('The container that wrote it.'),
+    details: text('What an error says beside its message: its other fields, or the lines that go on from it.'),
     percent: int('Its share of all the entries read.'),
     ongoing: flag('It is still being written, judging by its own rhythm.'),
     novel: flag('It began after the container had run quietly for a while.'),
