@@ -40,7 +40,7 @@ export const configSpecSchema = z.object({
 export type ConfigSpec = z.infer<typeof configSpecSchema>;
 
 export const configStatusSchema = z.object({
-  conditions: z.array(conditionSchema).optional().describe('Ready is True when the operator uses this spec.'),
+  conditions: z.array(conditionSchema).optional().describe('Ready is True when the operator uses all of this spec.'),
 });
 
 export const configSchema = z.object({

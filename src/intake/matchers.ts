@@ -5,7 +5,7 @@ import type { Received } from './payloads.ts';
 /** These always fire, and report no fault. */
 const NEVER = ['Watchdog', 'InfoInhibitor'];
 
-/** As in Alertmanager, a label that is absent is empty. Throws for an expression that RE2 refuses. */
+/** As in Alertmanager, a label that is absent is empty. */
 export function isWanted({ alert, namespace = '' }: Received, matchers: Matcher[] = []): boolean {
   const labels = new Map(Object.entries({ ...alert.labels, alertname: alert.name, namespace }));
   const holds = ({ name, value, matchType = '=' }: Matcher): boolean => {

@@ -1,3 +1,4 @@
+import { Cron } from 'croner';
 import type { Schedule } from '../api/intake-config.ts';
 import { TRIGGER_LABEL } from '../api/investigation.ts';
 import type { KubeClient } from '../kube/client.ts';
@@ -6,10 +7,14 @@ import { INVESTIGATION } from '../kube/inquest-kinds.ts';
 import { GROUP_LABEL, MADE_AT } from './marks.ts';
 import { listRows } from './rows.ts';
 
-/** The last time in (after, now] that a schedule names. Throws for an expression or a time zone that is not valid. */
-export async function dueAt({ cron, timeZone = 'UTC' }: Schedule, after: Date, now: Date): Promise<Date | undefined> {
-  const { Cron } = await import('croner');
-  const times = new Cron(cron, { timezone: timeZone, mode: '5-part' });
+/** Throws for an expression that is not valid. */
+export function timesOf({ cron, timeZone = 'UTC' }: Pick<Schedule, 'cron' | 'timeZone'>): Cron {
+  return new Cron(cron, { timezone: timeZone, mode: '5-part' });
+}
+
+/** The last time in (after, now] that a schedule names. */
+export function dueAt(schedule: Schedule, after: Date, now: Date): Date | undefined {
+  const times = timesOf(schedule);
   let due: Date | undefined;
   for (let next = times.nextRun(after); next && next <= now; next = times.nextRun(next)) due = next;
   return due;

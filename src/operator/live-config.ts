@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { CONFIG_NAME, type ConfigSpec, configSpecSchema, type InquestConfig } from '../api/config.ts';
+import { usableConfig } from '../intake/usable-config.ts';
 import { INQUEST_CONFIG } from '../kube/inquest-kinds.ts';
 import { Mirror, type WatchContext } from './mirror.ts';
 import { type Concurrency, FairQueue } from './queue.ts';
@@ -40,10 +41,13 @@ export class LiveConfig {
 
   private update(): void {
     const { data, error } = configSpecSchema.safeParse(this.mirror.get(KEY.namespace, KEY.name)?.spec ?? {});
-    this.problem = error && z.prettifyError(error);
-    if (data) this.current = { ...this.context.settings.bootstrapConfig, ...data };
-    else
-      this.context.log.error({ problem: this.problem }, 'the InquestConfig is invalid; keeping the previous settings');
+    if (data) {
+      // A typing error in one schedule must not cost the sinks or the model.
+      const { config, problems } = usableConfig(data);
+      this.current = { ...this.context.settings.bootstrapConfig, ...config };
+      this.problem = problems.length > 0 ? `${problems.join(' ')} The other settings are in use.` : undefined;
+    } else this.problem = `${z.prettifyError(error)}\nThe previous settings are in use.`;
+    if (this.problem) this.context.log.error({ problem: this.problem }, 'the InquestConfig is invalid');
     this.reports?.add(KEY);
   }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import * as z from 'zod';
 import { type ConfigSpec, configSpecSchema } from '../api/config.ts';
+import { usableConfig } from '../intake/usable-config.ts';
 
 const dnsLabel = z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, 'not a namespace name');
 const namespaceList = z
@@ -18,9 +19,13 @@ const json = z.string().transform((text, context): unknown => {
   }
 });
 
+const bootstrapConfig = configSpecSchema.strict().superRefine((config, context) => {
+  for (const problem of usableConfig(config).problems) context.addIssue(problem);
+});
+
 const environmentSchema = z.object({
   INQUEST_NAMESPACE: dnsLabel.optional(),
-  INQUEST_CONFIG: json.pipe(configSpecSchema.strict()).default({}),
+  INQUEST_CONFIG: json.pipe(bootstrapConfig).default({}),
   INQUEST_WATCH_NAMESPACES: namespaceList,
   INQUEST_ALLOW_SYSTEM_NAMESPACES: namespaceList,
   INQUEST_READER_ROLE: z.string().min(1).default('inquest-reader'),

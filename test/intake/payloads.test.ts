@@ -8,6 +8,7 @@ import { investigationOf, nameOf } from '../../src/intake/new-investigation.ts';
 import { parseAlerts } from '../../src/intake/payloads.ts';
 import { dueAt } from '../../src/intake/schedule.ts';
 import { subjectOf } from '../../src/intake/subject.ts';
+import { usableConfig } from '../../src/intake/usable-config.ts';
 
 const STATE = { job: 'kube-state-metrics', service: 'm-kube-state-metrics', pod: 'm-kube-state-metrics-7d9-x' };
 const NODES = { job: 'node-exporter', service: 'm-prometheus-node-exporter', pod: 'm-prometheus-node-exporter-x' };
@@ -114,12 +115,24 @@ test('no token matches a Secret that has none, and either matches one that has t
   expect([hasToken('Bearer a', 'a\r\nb'), hasToken('bearer b', 'a\r\nb')]).toEqual([true, true]);
 });
 
-test('a schedule keeps its time zone, and refuses seconds', async () => {
+test('a schedule keeps its time zone, and refuses seconds', () => {
   const window = [new Date('2026-07-01T04:58:00Z'), new Date('2026-07-01T05:02:00Z')];
-  expect(await dueAt({ cron: '0 7 * * *', timeZone: 'Europe/Paris' }, ...window)).toEqual(
-    new Date('2026-07-01T05:00:00Z'),
-  );
-  expect(await dueAt({ cron: '0 7 * * *' }, ...window)).toBeUndefined();
-  expect(await dueAt({ cron: '@hourly' }, ...window)).toEqual(new Date('2026-07-01T05:00:00Z'));
-  await expect(dueAt({ cron: '* * * * * *' }, ...window)).rejects.toThrow();
+  expect(dueAt({ cron: '0 7 * * *', timeZone: 'Europe/Paris' }, ...window)).toEqual(new Date('2026-07-01T05:00:00Z'));
+  expect(dueAt({ cron: '0 7 * * *' }, ...window)).toBeUndefined();
+  expect(dueAt({ cron: '@hourly' }, ...window)).toEqual(new Date('2026-07-01T05:00:00Z'));
+});
+
+test('an invalid matcher or schedule is named and left out, and the other settings stay', () => {
+  const [literal, daily] = [{ name: 'a', value: '(' }, { cron: '0 7 * * *' }];
+  const { config, problems } = usableConfig({
+    intake: { coolDown: '1m', matchers: [literal, { ...literal, matchType: '!~' }] },
+    schedules: [{ cron: '* * * * * *' }, daily, { ...daily, timeZone: 'Europe/Pari' }, { cron: '7:00' }],
+  });
+  expect(config).toEqual({ intake: { coolDown: '1m', matchers: [literal] }, schedules: [daily] });
+  expect(problems.map((problem) => problem.split(' ')[0])).toEqual([
+    'intake.matchers[1].value',
+    'schedules[0].cron',
+    'schedules[2].timeZone',
+    'schedules[3].cron',
+  ]);
 });

@@ -127,6 +127,27 @@ test('an InquestConfig and its Secret reach the next run, which deleting the Inv
   expect(model.requests).toHaveLength(1);
 });
 
+test("an InquestConfig's status names an invalid matcher and schedule, until they are mended", async () => {
+  await leader(release);
+  const spec = {
+    intake: { anonymous: true, matchers: [{ name: 'severity', matchType: '=~', value: '(page' }] },
+    schedules: [{ name: 'daily', cron: '0 25 * * *', namespaces: [namespace] }],
+  };
+  const config = await admin.create(INQUEST_CONFIG, { metadata: { name: 'default' }, spec });
+  onTestFinished(() => admin.delete(INQUEST_CONFIG, undefined, 'default'));
+  const ready = (generation) =>
+    until('its status', async () => {
+      const { status } = await admin.get(INQUEST_CONFIG, undefined, 'default');
+      return status?.conditions.find(({ observedGeneration }) => observedGeneration === generation);
+    });
+  expect(await ready(1)).toMatchObject({
+    status: 'False',
+    message: expect.stringMatching(/intake\.matchers\[0\]\.value .*schedules\[0\]\.cron /),
+  });
+  await admin.patch(INQUEST_CONFIG, config, { spec: { intake: null, schedules: null } });
+  expect(await ready(2)).toMatchObject({ status: 'True' });
+});
+
 test("a Playbook's status names its faults, it harms no run, and once repaired it is used", async () => {
   await leader(release);
   const conclude = { object: 'Service/app-1', category: 'Ours', statement: 'Ours.', cite: ['subject'] };

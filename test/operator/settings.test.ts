@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { readSettings } from '../../src/operator/settings.ts';
 
+const DAILY = { name: 'daily', cron: '0 7 * * *', namespaces: ['shop'] };
+
 test('by default it watches everywhere and binds readers', () => {
   expect(readSettings({}, 'ops')).toMatchObject({ namespace: 'ops', scopes: [undefined], bindsReaders: true });
 });
@@ -14,6 +16,7 @@ test.each([
   [{ INQUEST_CONFIG: '{model:' }, /not valid JSON[\s\S]*INQUEST_CONFIG/],
   [{ INQUEST_CONFIG: '{"modle": {}}' }, /modle/],
   [{ INQUEST_CONFIG: '{"concurrency": {"total": 0}}' }, /concurrency\.total/],
+  [{ INQUEST_CONFIG: JSON.stringify({ schedules: [{ ...DAILY, cron: 'daily' }] }) }, /schedules\[0\]\.cron/],
   [{ INQUEST_WATCH_NAMESPACES: 'a,B/c' }, /not a namespace name/],
   [{ INQUEST_PORT: 'http' }, /INQUEST_PORT/],
 ])('%j is refused with its cause', (env, cause) => {

@@ -143,20 +143,11 @@ export class Intake implements Feature {
     return NAMESPACE.test(namespace) && (!namespace.startsWith('kube-') || allowedSystemNamespaces.includes(namespace));
   }
 
-  private wants(received: Received): boolean {
-    try {
-      return isWanted(received, this.context.config().intake?.matchers);
-    } catch (err) {
-      this.context.log.error({ err }, 'an expression in intake.matchers is invalid; the alert is taken');
-      return true;
-    }
-  }
-
   private async take(received: Received): Promise<Stored | 'filtered' | 'fallback'> {
     const { config, settings } = this.context;
-    const { fallbackNamespace } = config().intake ?? {};
+    const { fallbackNamespace, matchers } = config().intake ?? {};
     // Matchers may have changed since an alert fired, and its resolution must still arrive.
-    if (received.alert.status !== 'resolved' && !this.wants(received)) return 'filtered';
+    if (received.alert.status !== 'resolved' && !isWanted(received, matchers)) return 'filtered';
     const { namespace } = received;
     const stored = namespace && this.serves(namespace) ? await this.store.store(namespace, received) : 'refused';
     if (stored !== 'refused' && stored !== 'unknown') return stored;

@@ -14,7 +14,7 @@ export function schedulesFeature({ client, config, log }: OperatorContext): Feat
   const started = new Map<string, number>();
 
   async function start(schedule: Schedule): Promise<void> {
-    const due = await dueAt(schedule, new Date(Date.now() - GRACE_MS), new Date());
+    const due = dueAt(schedule, new Date(Date.now() - GRACE_MS), new Date());
     if (!due) return;
     for (const namespace of schedule.namespaces) {
       const key = `${namespace}/${schedule.name}`;
@@ -30,11 +30,7 @@ export function schedulesFeature({ client, config, log }: OperatorContext): Feat
     name: 'schedules',
     async lead(signal): Promise<void> {
       while (!signal.aborted) {
-        for (const schedule of config().schedules ?? []) {
-          await start(schedule).catch((err: unknown) =>
-            log.error({ err, schedule: schedule.name }, 'invalid schedule'),
-          );
-        }
+        for (const schedule of config().schedules ?? []) await start(schedule);
         await pause(MINUTE_MS - (Date.now() % MINUTE_MS) + 50, signal);
       }
     },

@@ -740,7 +740,7 @@ spec:
               type: object
               properties:
                 conditions:
-                  description: Ready is True when the operator uses this spec.
+                  description: Ready is True when the operator uses all of this spec.
                   type: array
                   items:
                     type: object
