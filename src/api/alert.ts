@@ -8,6 +8,7 @@ export const alertSchema = z.object({
   startsAt: z.string().max(40).optional().describe('When it began to fire.'),
   endsAt: z.string().max(40).optional().describe('When it resolved.'),
   source: z.enum(['alertmanager', 'grafana', 'pagerduty', 'webhook']).optional().describe('The endpoint that took it.'),
+  seal: z.string().max(64).optional().describe("The operator's proof that PagerDuty reported it for this namespace."),
   firings: z.int().min(1).optional().describe('How often it has fired, if it flaps. The times are the latest.'),
   labels: z.record(z.string(), z.string().max(1024)).meta({ maxProperties: 64 }).optional().describe('Its labels.'),
   annotations: z

@@ -27,7 +27,7 @@ export function destinationsOf(investigation: Investigation, sinks: Sink[]): Des
   const covers = (name: string): boolean =>
     name.endsWith('*') ? namespace.startsWith(name.slice(0, -1)) : name === namespace;
   const incidents = alertsOf(investigation.spec)
-    .flatMap(({ source, fingerprint = '' }) => (source === 'pagerduty' && /^\w+$/.test(fingerprint) ? fingerprint : []))
+    .flatMap(({ seal, fingerprint = '' }) => (seal && /^\w+$/.test(fingerprint) ? fingerprint : []))
     .slice(0, MAX_NOTES);
   return sinks
     .filter(({ namespaces }) => namespaces?.some(covers) ?? true)

@@ -1,6 +1,7 @@
 import type { ConfigSpec } from '../api/config.ts';
 import type { Delivery } from '../api/delivery.ts';
 import type { Investigation } from '../api/investigation.ts';
+import { isSealed } from '../intake/credentials.ts';
 import { hashOf } from '../intake/marks.ts';
 import { postEvent } from './cloud-event.ts';
 import { noticeOf } from './notice.ts';
@@ -13,8 +14,25 @@ export interface Sending extends Destination {
   config: ConfigSpec;
   revision: string;
   last?: Delivery;
+  /** The Secret with the key that PagerDuty signs with. */
+  intakeSecret?: string;
   secret(name: string): Promise<Record<string, string>>;
   signal: AbortSignal;
+}
+
+async function secretKey({ secret }: Sending, name: string, key: string): Promise<string> {
+  const value = (await secret(name).catch(() => undefined))?.[key];
+  if (!value) throw new Undelivered(`Cannot read key ${key} of the operator's Secret ${name}.`);
+  return value;
+}
+
+/** An incident that has had a note is known from the status, so a key can be replaced while it is open. */
+async function assertReported(sending: Sending, incident: string): Promise<void> {
+  const { investigation, last, intakeSecret = '' } = sending;
+  if (last?.delivered || isSealed(investigation, incident, await secretKey(sending, intakeSecret, 'pagerduty'))) return;
+  throw new Undelivered("The alert's seal does not show that PagerDuty reported it for this namespace.", {
+    final: true,
+  });
 }
 
 /** One attempt. Gives a receipt if the message can be updated later. */
@@ -22,8 +40,8 @@ export async function send(sending: Sending): Promise<string | undefined> {
   const { sink, to = '', investigation, config, revision, last, signal } = sending;
   const { slack, pagerduty, webhook } = sink;
   const { secret = '' } = slack ?? pagerduty ?? webhook ?? {};
-  const { token } = await sending.secret(secret).catch((): Record<string, string> => ({}));
-  if (!token) throw new Undelivered(`Cannot read key token of the operator's Secret ${secret}.`);
+  if (pagerduty) await assertReported(sending, to);
+  const token = await secretKey(sending, secret, 'token');
   const notice = noticeOf(investigation, config);
   if (slack) return (await import('./slack.ts')).sendToSlack(slack, token, notice, last?.receipt);
   if (pagerduty) await addNote(pagerduty, token, to, notice, signal);

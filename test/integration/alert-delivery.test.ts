@@ -1,15 +1,27 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import { storeCredentials, TOKEN } from '../../scripts/bench/alert-traffic.ts';
-import { alertingOperator, events, postTo, rows, settledRows, statusWhen } from '../support/alerting.ts';
-import { cluster, install, storeObjects } from '../support/cluster.ts';
-import { brokenNamespace } from '../support/operator-harness.ts';
+import { alertingOperator, clear, events, postTo, rows, settledRows, statusWhen } from '../support/alerting.ts';
+import { cluster, createInvestigation, install, storeObjects } from '../support/cluster.ts';
+import { brokenNamespace, settled } from '../support/operator-harness.ts';
 import { pagerdutySink, slackAt, slackSink, webhookSink } from '../support/sinks.ts';
 
-const shop = await brokenNamespace('delivery-shop');
+const [shop, other] = await Promise.all(['delivery-shop', 'delivery-other'].map(brokenNamespace));
 const onNode = ['delivery-node-a', 'delivery-node-b'];
-const release = await install('delivery', { namespaces: [shop, ...onNode] });
+const release = await install('delivery', { namespaces: [shop, other, ...onNode] });
 await storeCredentials(cluster, 'delivery');
+
+function triggered(id) {
+  const data = {
+    id,
+    type: 'incident',
+    title: 'app-0 fails',
+    service: { id: 'PSHOP', summary: 'Shop' },
+    priority: null,
+  };
+  const body = JSON.stringify({ event: { event_type: 'incident.triggered', occurred_at: new Date(), data } });
+  return { body, signature: `v1=${'0'.repeat(64)},v1=${createHmac('sha256', TOKEN).update(body).digest('hex')}` };
+}
 
 test('delivery waits out rate limits and failures, across a restart', async () => {
   const [hook, slack, pagerduty] = [await webhookSink(), await slackSink(), await pagerdutySink()];
@@ -22,15 +34,7 @@ test('delivery waits out rate limits and failures, across a restart', async () =
   ];
   const config = { intake: { secret: 'intake', pagerdutyServices: { Shop: shop } }, delivery: { sinks } };
   const first = await alertingOperator(release, hook, config);
-  const data = {
-    id: 'Q1ABC',
-    type: 'incident',
-    title: 'app-0 fails',
-    service: { id: 'PSHOP', summary: 'Shop' },
-    priority: null,
-  };
-  const body = JSON.stringify({ event: { event_type: 'incident.triggered', occurred_at: new Date(), data } });
-  const signature = `v1=${'0'.repeat(64)},v1=${createHmac('sha256', TOKEN).update(body).digest('hex')}`;
+  const { body, signature } = triggered('Q1ABC');
   expect((await postTo(first, 'pagerduty', `${body} `, { 'x-pagerduty-signature': signature })).status).toBe(401);
   expect((await postTo(first, 'pagerduty', body, { 'x-pagerduty-signature': signature })).status).toBe(200);
   const [row] = await rows(shop);
@@ -49,6 +53,29 @@ test('delivery waits out rate limits and failures, across a restart', async () =
     { incident: 'Q1ABC', content: expect.stringContaining(`inquest show ${row.metadata.name} -n ${shop}`) },
   ]);
   expect(new Set(events(hook).map(({ id }) => id)).size).toBe(1);
+});
+
+test('PagerDuty gets notes on the incidents that it reported for the namespace, and on no other', async () => {
+  await clear(shop);
+  const pagerduty = await pagerdutySink();
+  const operator = await alertingOperator(release, pagerduty, {
+    intake: { secret: 'intake', pagerdutyServices: { Shop: shop } },
+    delivery: { sinks: [{ name: 'pager', pagerduty: { url: pagerduty.url, secret: 'sink', from: 'a@example.com' } }] },
+  });
+  for (const { body, signature } of ['QFIRST', 'QJOINED'].map(triggered)) {
+    await postTo(operator, 'pagerduty', body, { 'x-pagerduty-signature': signature });
+  }
+  const [real] = await settledRows(shop, 1);
+  const { alert } = real.spec;
+  const write = async (namespace, spec) =>
+    settled(await createInvestigation(namespace, spec, await cluster.person('edit', namespace)));
+  const written = await Promise.all([
+    write(shop, { alert: { name: 'A', source: 'pagerduty', fingerprint: 'QOTHER' } }),
+    write(shop, { alert: { name: 'A' }, joined: [{ ...alert, fingerprint: 'QOTHER' }] }),
+    write(other, { alert }),
+  ]);
+  expect(pagerduty.notes.map(({ incident }) => incident).sort()).toEqual(['QFIRST', 'QJOINED']);
+  expect(written.map(({ status }) => status.deliveries?.[0].state)).toEqual([undefined, 'Failed', 'Failed']);
 });
 
 test('one dead node is one message to a channel', async () => {

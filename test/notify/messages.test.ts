@@ -97,9 +97,9 @@ test('sinks are chosen by namespace, and PagerDuty hears only of its own inciden
     { name: 'pager', pagerduty: {} },
   ];
   const names = (alert) => destinationsOf(investigation({}, alert), sinks).map(({ sink }) => sink.name);
-  expect(names({ name: 'A', source: 'alertmanager', fingerprint: 'f' })).toEqual(['prefix']);
-  expect(names({ name: 'A', source: 'pagerduty', fingerprint: 'Q1' })).toEqual(['prefix', 'pager']);
-  expect(names({ name: 'A', source: 'pagerduty', fingerprint: '../users' })).toEqual(['prefix']);
+  expect(names({ name: 'A', source: 'pagerduty', fingerprint: 'Q1' })).toEqual(['prefix']);
+  expect(names({ name: 'A', source: 'pagerduty', fingerprint: 'Q1', seal: 's' })).toEqual(['prefix', 'pager']);
+  expect(names({ name: 'A', source: 'pagerduty', fingerprint: '../users', seal: 's' })).toEqual(['prefix']);
 });
 
 test('a webhook hears of no count, of no recheck under way, and of a flap only after the cool-down', () => {

@@ -13,6 +13,7 @@ import { type Destination, destinationsOf, heldUntil, revisionOf } from '../../n
 import { send } from '../../notify/send.ts';
 import type { OperatorContext } from '../context.ts';
 import type { Feature, Work } from '../feature.ts';
+import { intakeSecretName } from '../secrets.ts';
 
 const MAX_FAILURES = 40;
 const MAX_BACKOFF_MS = durationMs('5m');
@@ -100,7 +101,9 @@ export class Deliveries implements Feature {
 
     const { secret, log } = this.context;
     const started = Date.now();
-    const outcome = await send({ ...destination, investigation, config, revision, last, secret, signal }).then(
+    const intakeSecret = intakeSecretName(this.context);
+    const sending = { ...destination, investigation, config, revision, last, intakeSecret, secret, signal };
+    const outcome = await send(sending).then(
       (receipt): Outcome => {
         if (sink.slack) this.pausedUntil.set(audience, Date.now() + SLACK_PACE_MS);
         return { state: 'Delivered', delivered: revision, receipt };

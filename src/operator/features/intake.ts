@@ -2,7 +2,7 @@ import type { Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { Counter } from 'prom-client';
 import * as z from 'zod';
-import { hasToken, isSigned } from '../../intake/credentials.ts';
+import { hasToken, isSigned, sealOf } from '../../intake/credentials.ts';
 import { coolDownMs } from '../../intake/marks.ts';
 import { isWanted } from '../../intake/matchers.ts';
 import { type AlertSource, parseAlerts, type Received } from '../../intake/payloads.ts';
@@ -10,6 +10,7 @@ import { AlertStore, type Stored } from '../../intake/store.ts';
 import { KubeError } from '../../kube/error.ts';
 import type { OperatorContext } from '../context.ts';
 import type { Feature } from '../feature.ts';
+import { intakeSecretName } from '../secrets.ts';
 
 const ENDPOINTS: [path: string, source: AlertSource, maxKiB: number][] = [
   ['alertmanager', 'alertmanager', 8192],
@@ -82,9 +83,8 @@ export class Intake implements Feature {
   }
 
   private credentials(): Promise<Record<string, string>> {
-    const { config, settings, secret, log } = this.context;
-    // An InquestConfig replaces the chart's `intake` whole, and should not have to repeat the Secret.
-    const name = config().intake?.secret ?? settings.bootstrapConfig.intake?.secret;
+    const { secret, log } = this.context;
+    const name = intakeSecretName(this.context);
     if (!name) return Promise.resolve({});
     if (this.secret?.name !== name || this.secret.until < Date.now()) {
       const values = secret(name).catch((err: Error) => {
@@ -143,16 +143,23 @@ export class Intake implements Feature {
     return NAMESPACE.test(namespace) && (!namespace.startsWith('kube-') || allowedSystemNamespaces.includes(namespace));
   }
 
+  private async storeIn(namespace: string, received: Received): Promise<Stored> {
+    const { alert } = received;
+    if (alert.source !== 'pagerduty') return this.store.store(namespace, received);
+    const seal = sealOf(namespace, alert.fingerprint, (await this.credentials()).pagerduty);
+    return this.store.store(namespace, { ...received, alert: { ...alert, seal } });
+  }
+
   private async take(received: Received): Promise<Stored | 'filtered' | 'fallback'> {
     const { config, settings } = this.context;
     const { fallbackNamespace, matchers } = config().intake ?? {};
     // Matchers may have changed since an alert fired, and its resolution must still arrive.
     if (received.alert.status !== 'resolved' && !isWanted(received, matchers)) return 'filtered';
     const { namespace } = received;
-    const stored = namespace && this.serves(namespace) ? await this.store.store(namespace, received) : 'refused';
+    const stored = namespace && this.serves(namespace) ? await this.storeIn(namespace, received) : 'refused';
     if (stored !== 'refused' && stored !== 'unknown') return stored;
     const usable = [fallbackNamespace, settings.namespace, ...settings.scopes].find((one) => one && this.serves(one));
-    const fallback = usable && usable !== namespace ? await this.store.store(usable, received) : stored;
+    const fallback = usable && usable !== namespace ? await this.storeIn(usable, received) : stored;
     if (fallback !== 'refused') return fallback === 'created' ? 'fallback' : fallback;
     throw new Refusal(503, 'No namespace takes this alert. Check intake.fallbackNamespace.');
   }

@@ -131,6 +131,10 @@ spec:
                         - grafana
                         - pagerduty
                         - webhook
+                    seal:
+                      description: The operator's proof that PagerDuty reported it for this namespace.
+                      type: string
+                      maxLength: 64
                     firings:
                       description: How often it has fired, if it flaps. The times are the latest.
                       type: integer
@@ -289,6 +293,10 @@ spec:
                           - grafana
                           - pagerduty
                           - webhook
+                      seal:
+                        description: The operator's proof that PagerDuty reported it for this namespace.
+                        type: string
+                        maxLength: 64
                       firings:
                         description: How often it has fired, if it flaps. The times are the latest.
                         type: integer
