@@ -4,8 +4,8 @@ import type { ConfigSpec } from '../api/config.ts';
 import type { Investigation, InvestigationStatus } from '../api/investigation.ts';
 import { shellWord } from '../evidence/command.ts';
 import { Redactor } from '../evidence/redactor.ts';
-import { hasClusterWideTop } from '../intake/marks.ts';
 import { oneLine } from '../report/printable.ts';
+import { namedCause, sharedCause } from './cause.ts';
 
 const MAX_OPEN_CHECKS = 3;
 const MAX_LINE = 700;
@@ -39,11 +39,10 @@ function stateOf(status: InvestigationStatus): string {
 }
 
 function causeOf(status: InvestigationStatus): [string, string | undefined] {
-  const { rootCause, hypotheses = [], conditions, phase } = status;
+  const { rootCause, conditions, phase } = status;
   if (phase === 'Failed') return ['Why', conditions?.find(({ type }) => type === 'Complete')?.message];
   if (isVerified(status)) return rootCause ? ['Cause', rootCause.statement] : ['Checked', status.checked];
-  const likely = rootCause ?? hypotheses.find((one) => one.likely) ?? hypotheses[0];
-  return ['Likely cause', likely?.statement ?? 'None was found.'];
+  return ['Likely cause', namedCause(status)?.statement ?? 'None was found.'];
 }
 
 function alertsText({ spec }: Investigation): string | undefined {
@@ -69,7 +68,7 @@ export function noticeOf(investigation: Investigation, config: ConfigSpec): Noti
     ['Run', step?.command && inert(step.command) === step.command ? step.command : undefined],
     ...checks.map((check): [string, string] => ['Open check', check]),
     ['Alerts', alertsText(investigation)],
-    ['Note', hasClusterWideTop(metadata) ? 'Other namespaces with this cause are not announced here.' : undefined],
+    ['Note', sharedCause(investigation) ? 'Other namespaces with this cause are not announced here.' : undefined],
     ['Recovery', recovery && `${recovery.state}. ${recovery.explanation}`],
   ];
   // The spec is as its author wrote it, unlike the status.

@@ -2,17 +2,26 @@ import { alertsOf } from '../api/alert.ts';
 import { durationMs } from '../api/common.ts';
 import type { Delivery, Sink } from '../api/delivery.ts';
 import { type Investigation, TRIGGER_LABEL } from '../api/investigation.ts';
+import { entriesOf, type Journal } from '../api/journal.ts';
 import { startOf } from '../intake/firings.ts';
 import { hashOf, QUIET } from '../intake/marks.ts';
+import { madeAt } from '../intake/rows.ts';
+import { namedCause } from './cause.ts';
 import type { News } from './cloud-event.ts';
 
 const MAX_NOTES = 20;
 const RECOUNT_MS = durationMs('30s');
+const STALE_MS = durationMs('1d');
 
 /** A sink, with the Slack channel or the PagerDuty incident in it. */
 export interface Destination {
   sink: Sink;
   to?: string;
+}
+
+/** Two sinks with one bot and one channel are one audience. Another bot may be in another workspace. */
+export function audienceOf({ sink: { name, slack }, to }: Destination): string {
+  return slack ? `slack ${slack.url} ${slack.secret} ${to}` : `sink ${name}`;
 }
 
 function isNews({ metadata, spec, status }: Investigation): boolean {
@@ -34,6 +43,19 @@ export function destinationsOf(investigation: Investigation, sinks: Sink[]): Des
     .flatMap((sink) => (sink.pagerduty ? incidents.map((to) => ({ sink, to })) : { sink, to: sink.slack?.channel }));
 }
 
+/** A sink that is added later is not told of the past. A PagerDuty incident can be newer than the one that it joined. */
+export function isStale({ metadata, spec }: Investigation, journal: Journal, { sink, to }: Destination): boolean {
+  const started = entriesOf(journal, 'input').findLast(({ input }) => input.type === 'start');
+  const reported = sink.pagerduty ? alertsOf(spec).filter(({ fingerprint }) => fingerprint === to) : [];
+  const since = Math.max(started ? Date.parse(started.at) : madeAt(metadata), ...reported.map(startOf));
+  return Date.now() - since > STALE_MS;
+}
+
+/** When the newest of its alerts began to fire. */
+export function lastStart({ spec }: Investigation): number {
+  return Math.max(0, ...alertsOf(spec).map(startOf));
+}
+
 /**
  * What there is to tell, as `conclusion.recovery.detail`. Slack's message is edited, so it can follow every detail.
  * The other sinks get a new message each time, and hear only of a conclusion and of a final state of recovery.
@@ -42,7 +64,7 @@ export function revisionOf({ status = {} }: Investigation, { slack }: Sink): str
   const { handled, phase, outcome, review, rootCause, recovery, alerts } = status;
   const conclusion = hashOf(handled?.question, phase, outcome, review?.verdict, rootCause?.object);
   const final = recovery && !recovery.nextCheckAt ? recovery.state : '';
-  return [conclusion, final, slack ? hashOf(alerts, recovery?.state) : ''].join('.');
+  return [conclusion, final, slack ? hashOf(alerts, recovery?.state, namedCause(status)?.statement) : ''].join('.');
 }
 
 export function typeOf(revision: string, delivered = ''): News['type'] {
@@ -61,5 +83,5 @@ export function heldUntil(investigation: Investigation, revision: string, last: 
   if (recovery || detail) return 0;
   // A recovery that is only being checked again is no news.
   if (investigation.status?.recovery) return Number.POSITIVE_INFINITY;
-  return Math.max(...alertsOf(investigation.spec).map(startOf)) + coolDown;
+  return lastStart(investigation) + coolDown;
 }

@@ -7,7 +7,7 @@ import { postEvent } from './cloud-event.ts';
 import { noticeOf } from './notice.ts';
 import { addNote } from './pagerduty.ts';
 import { Undelivered } from './post.ts';
-import { type Destination, typeOf } from './routing.ts';
+import { type Destination, lastStart, typeOf } from './routing.ts';
 
 export interface Sending extends Destination {
   investigation: Investigation;
@@ -42,14 +42,17 @@ export async function send(sending: Sending): Promise<string | undefined> {
   const { secret = '' } = slack ?? pagerduty ?? webhook ?? {};
   if (pagerduty) await assertReported(sending, to);
   const token = await secretKey(sending, secret, 'token');
+  // The error about a bad header quotes it, and would put the token in the log.
+  if (!webhook && /[^!-~]/.test(token))
+    throw new Undelivered(`Key token of the operator's Secret ${secret} must be one word.`);
   const notice = noticeOf(investigation, config);
   if (slack) return (await import('./slack.ts')).sendToSlack(slack, token, notice, last?.receipt);
   if (pagerduty) await addNote(pagerduty, token, to, notice, signal);
   if (webhook) {
-    const { metadata, spec, status } = investigation;
+    const { metadata, status } = investigation;
     const type = typeOf(revision, last?.delivered);
     // A state can come back, as when an alert flaps, and must not then be taken for a repeat.
-    const occasion = { concluded: '', rechecked: status?.recovery?.checkedAt, refired: spec.alert?.firings }[type];
+    const occasion = { concluded: '', rechecked: status?.recovery?.checkedAt, refired: lastStart(investigation) }[type];
     const id = `${metadata.uid}-${hashOf(type === 'concluded' ? revision.split('.')[0] : revision, occasion)}`;
     await postEvent(webhook, token, { investigation, notice, cluster: config.clusterName, type, id }, signal);
   }

@@ -2,15 +2,14 @@ import { Counter } from 'prom-client';
 import { durationMs } from '../../api/common.ts';
 import type { Delivery } from '../../api/delivery.ts';
 import type { Investigation } from '../../api/investigation.ts';
-import { coolDownMs, hasClusterWideTop, isOpen, TOP } from '../../intake/marks.ts';
-import { madeAt } from '../../intake/rows.ts';
+import { coolDownMs } from '../../intake/marks.ts';
 import { Turns } from '../../intake/turns.ts';
 import { backoffMs } from '../../kube/backoff.ts';
-import { ignoring } from '../../kube/error.ts';
-import { INVESTIGATION } from '../../kube/inquest-kinds.ts';
+import { sharedCause } from '../../notify/cause.ts';
 import { Undelivered } from '../../notify/post.ts';
-import { type Destination, destinationsOf, heldUntil, revisionOf } from '../../notify/routing.ts';
+import { audienceOf, type Destination, destinationsOf, heldUntil, isStale, revisionOf } from '../../notify/routing.ts';
 import { send } from '../../notify/send.ts';
+import { toldByAnother } from '../../notify/told.ts';
 import type { OperatorContext } from '../context.ts';
 import type { Feature, Work } from '../feature.ts';
 import { intakeSecretName } from '../secrets.ts';
@@ -19,8 +18,8 @@ const MAX_FAILURES = 40;
 const MAX_BACKOFF_MS = durationMs('5m');
 /** Slack allows about one message a second in a channel. */
 const SLACK_PACE_MS = 1000;
-/** A sink that is added later is not told of the past. */
-const STALE_MS = durationMs('1d');
+/** The pace, and time for the call before. */
+const SLACK_TURN_MS = 1500;
 const NEVER = Number.POSITIVE_INFINITY;
 
 type Outcome = Pick<Delivery, 'state'> & Partial<Delivery>;
@@ -29,17 +28,13 @@ function isFor({ sink, to }: Destination): (delivery: Delivery) => boolean {
   return (delivery) => delivery.sink === sink.name && delivery.to === to;
 }
 
-/** Two sinks with one Slack channel are one audience. */
-function audienceOf({ sink, to }: Destination): string {
-  return sink.slack ? `slack ${to}` : `sink ${sink.name}`;
-}
-
 /** Tells the sinks. All that it must remember is in status.deliveries, so a restart repeats one attempt at most. */
 export class Deliveries implements Feature {
   readonly name = 'delivery';
   readonly statusFields: Feature['statusFields'] = ['deliveries'];
   private readonly turns = new Turns();
   private readonly pausedUntil = new Map<string, number>();
+  private readonly nextTurn = new Map<string, number>();
   private readonly attempts: Counter;
 
   constructor(private readonly context: OperatorContext) {
@@ -54,6 +49,7 @@ export class Deliveries implements Feature {
   async afterRun(work: Work): Promise<{ requeueAfterMs: number } | undefined> {
     const { investigation, config } = work;
     const destinations = destinationsOf(investigation, config.delivery?.sinks ?? []);
+    await this.abandonAllBut(work, destinations);
     // In turns by audience, so that its pace holds and two namespaces cannot both be first with one node.
     const times = await Promise.all(
       destinations.map((one) => this.turns.take(audienceOf(one), () => this.serve(work, investigation, one))),
@@ -62,18 +58,30 @@ export class Deliveries implements Feature {
     return next === NEVER ? undefined : { requeueAfterMs: next - Date.now() };
   }
 
+  /** A delivery that stayed Retrying would keep its Investigation from ever expiring. */
+  private async abandonAllBut(work: Work, destinations: Destination[]): Promise<void> {
+    const isOrphan = (one: Delivery): boolean => one.state === 'Retrying' && !destinations.some((to) => isFor(to)(one));
+    if (!work.investigation.status?.deliveries?.some(isOrphan)) return;
+    // With no revision, whatever there is to tell is tried anew if the sink returns.
+    const message = 'The sink is no longer to hear of this Investigation.';
+    const abandoned = { state: 'Failed' as const, revision: '', nextAttemptAt: undefined, message };
+    await work.updateStatus(({ status }) => ({
+      deliveries: status?.deliveries?.map((one) => (isOrphan(one) ? { ...one, ...abandoned } : one)),
+    }));
+  }
+
   /** Gives the time at which there is more to do. */
   private async serve(work: Work, investigation: Investigation, destination: Destination): Promise<number> {
     const last = investigation.status?.deliveries?.find(isFor(destination));
     const revision = revisionOf(investigation, destination.sink);
-    if (last?.state === 'Shared' || (last?.state === 'Failed' && last.revision === revision)) return NEVER;
+    if (last?.state === 'Shared' && sharedCause(investigation)) return NEVER;
+    if (last?.state === 'Failed' && last.revision === revision) return NEVER;
     if (last?.delivered === revision) {
       // The news that it was retrying no longer holds.
       if (last.state !== 'Delivered') await this.record(work, destination, last, { state: 'Delivered', revision });
       return NEVER;
     }
-    const { metadata, spec } = investigation;
-    if (!last && !spec.rerun && Date.now() - madeAt(metadata) > STALE_MS) return NEVER;
+    if (!last && isStale(investigation, work.journal, destination)) return NEVER;
     const held = last ? heldUntil(investigation, revision, last, coolDownMs(work.config.intake)) : 0;
     const due = Math.max(held, Date.parse(last?.nextAttemptAt ?? '') || 0);
     if (due > Date.now()) return due;
@@ -90,16 +98,21 @@ export class Deliveries implements Feature {
     revision: string,
     last: Delivery | undefined,
   ): Promise<Outcome> {
-    if (!last?.delivered && (await this.toldByAnother(investigation, destination))) return { state: 'Shared' };
+    const { client, settings, secret, log } = this.context;
+    const neighbours = { client, scopes: settings.scopes, config };
+    if (!last?.delivered && (await toldByAnother(neighbours, investigation, destination))) return { state: 'Shared' };
     const { sink } = destination;
     const audience = audienceOf(destination);
-    const retry = (at: number, message: string, failures = last?.failures): Outcome => {
+    const retrying = last?.state === 'Retrying' ? last : undefined;
+    const retry = (at: number, message: string, failures = retrying?.failures): Outcome => {
       return { state: 'Retrying', nextAttemptAt: new Date(at).toISOString(), message, failures };
     };
     const paused = this.pausedUntil.get(audience) ?? 0;
-    if (paused > Date.now()) return retry(paused, last?.message ?? 'It waits for its turn at the sink.');
+    if (paused > Date.now()) {
+      const turn = sink.slack ? this.bookTurn(audience, paused) : paused;
+      return retry(turn, retrying?.message ?? 'It waits for its turn at the sink.');
+    }
 
-    const { secret, log } = this.context;
     const started = Date.now();
     const intakeSecret = intakeSecretName(this.context);
     const sending = { ...destination, investigation, config, revision, last, intakeSecret, secret, signal };
@@ -116,7 +129,7 @@ export class Deliveries implements Feature {
           err instanceof Undelivered ? err : new Undelivered('The sink could not be reached.');
         // A sink that hangs gets a rest, or each Investigation in turn would hold a worker for the whole timeout.
         this.pausedUntil.set(audience, Date.now() + (advice.waitMs ?? 3 * (Date.now() - started)));
-        const failures = (last?.state === 'Retrying' ? (last.failures ?? 0) : 0) + 1;
+        const failures = (retrying?.failures ?? 0) + 1;
         if (advice.final || failures >= MAX_FAILURES) return { state: 'Failed', message, failures };
         return retry(Date.now() + (advice.waitMs ?? backoffMs(failures + 3, MAX_BACKOFF_MS)), message, failures);
       },
@@ -125,19 +138,11 @@ export class Deliveries implements Feature {
     return outcome;
   }
 
-  /** One dead node is one message to a channel, however many namespaces have pods on it. */
-  private async toldByAnother({ metadata }: Investigation, { sink, to }: Destination): Promise<boolean> {
-    if (sink.pagerduty || !hasClusterWideTop(metadata)) return false;
-    const { client, settings, config } = this.context;
-    const query = { labelSelector: `${TOP}=${metadata.labels?.[TOP]}` };
-    const lists = settings.scopes.map((scope) =>
-      client.list<Investigation>(INVESTIGATION, scope, { query }).catch(ignoring(403)),
-    );
-    const told = (one: Delivery): boolean => Boolean(one.delivered) && (to ? one.to === to : one.sink === sink.name);
-    return (await Promise.all(lists))
-      .flatMap((list) => list ?? [])
-      .filter((other) => other.metadata.namespace !== metadata.namespace)
-      .some((other) => isOpen(other, coolDownMs(config().intake)) && other.status?.deliveries?.some(told));
+  /** If all that wait for a channel woke together, each message would cost a reconcile of every one of them. */
+  private bookTurn(audience: string, earliest: number): number {
+    const turn = Math.max(earliest, this.nextTurn.get(audience) ?? 0);
+    this.nextTurn.set(audience, turn + SLACK_TURN_MS);
+    return turn;
   }
 
   private record(
