@@ -39,7 +39,7 @@ export const configSpecSchema = z.object({
 });
 export type ConfigSpec = z.infer<typeof configSpecSchema>;
 
-export const configStatusSchema = z.object({
+const configStatusSchema = z.object({
   conditions: z.array(conditionSchema).optional().describe('Ready is True when the operator uses all of this spec.'),
 });
 

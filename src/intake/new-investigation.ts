@@ -34,10 +34,13 @@ export function investigationOf(
   previous: string | undefined,
 ): Pick<Investigation, 'metadata' | 'spec'> {
   const { alert, target, group } = received;
-  const redactor = new Redactor();
   // Cut loosely first, which bounds the work, and exactly afterwards, since redaction can lengthen a text.
-  const loose = { ...alert, labels: bounded(alert.labels, 8192), annotations: bounded(alert.annotations, 8192) };
-  const safe = redactSpec({ alert: loose }, redactor).alert;
+  const loose = {
+    name: cut(alert.name, 1024),
+    labels: bounded(alert.labels, 8192),
+    annotations: bounded(alert.annotations, 8192),
+  };
+  const safe = redactSpec({ alert: loose }, new Redactor()).alert;
   const atHome = received.namespace === namespace;
   const meant = received.namespace && `namespace ${cut(received.namespace, 63)}, where it could not be investigated`;
   const now = new Date().toISOString();
@@ -51,7 +54,7 @@ export function investigationOf(
     spec: {
       alert: {
         ...alert,
-        name: cut(redactor.text(cut(alert.name, 1024)), 253),
+        name: cut(safe?.name ?? '', 253),
         labels: bounded(safe?.labels, 1024),
         annotations: bounded(safe?.annotations, 4096),
       },

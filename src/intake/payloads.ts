@@ -16,7 +16,7 @@ export interface Received {
   group: string;
 }
 
-export const MAX_ALERTS = 5000;
+const MAX_ALERTS = 5000;
 
 const time = z.iso.datetime({ offset: true }).transform((text) => new Date(text).toISOString());
 const status = z.enum(['firing', 'resolved']);

@@ -3,9 +3,6 @@ import type { Recovery } from '../api/recovery.ts';
 import { changeSpec } from '../investigation/change-spec.ts';
 import type { KubeClient } from '../kube/client.ts';
 
-/** The type of a run's input, and the name of the journal entry with its result. */
-export const RECHECK = 'recheck';
-
 /** Asks the operator to check for recovery, and gives the number of the request. */
 export async function requestRecheck(client: KubeClient, investigation: Investigation): Promise<number> {
   const changed = await changeSpec(client, investigation, ({ metadata, spec }) => {

@@ -7,7 +7,7 @@ import { questionOf } from '../digest/question.ts';
 import { Records } from '../evidence/records.ts';
 import { Redactor } from '../evidence/redactor.ts';
 import { limitsOf } from '../model/limits.ts';
-import { nextInput } from './journal.ts';
+import { lastEnding, nextInput, RECHECK } from './journal.ts';
 import type { Ending, Ports } from './ports.ts';
 import { redactSpec, unreadMessages } from './redact-input.ts';
 import { runStages } from './stages.ts';
@@ -27,6 +27,11 @@ function opening(journal: Journal, input: Input, redactor: Redactor, at: string)
   // Messages that come while a run is interrupted are read between its turns.
   const messages = input.resume ? [] : unreadMessages([...journal, ...opened], input.spec, redactor);
   return [...opened, ...messages.map((message) => ({ ...message, at }))];
+}
+
+/** A recheck that could not look takes nothing from the diagnosis. */
+function failedEnding(journal: Journal, input: Input, failure: Omit<Ending, 'phase'>): Ending {
+  return input.type === RECHECK ? lastEnding(journal) : { phase: 'Failed', ...failure };
 }
 
 async function attempt(journal: Journal, input: Input, ports: Ports, cancelled: AbortSignal): Promise<Journal> {
@@ -65,7 +70,7 @@ async function attempt(journal: Journal, input: Input, ports: Ports, cancelled: 
     writer.add({ kind: 'timeout' });
     if (entriesOf(latestRun(writer.journal), 'timeout').length >= ATTEMPTS) {
       const message = `The run took longer than ${timeout}, twice. Raise spec.rerun to try again.`;
-      writer.add({ kind: 'end', phase: 'Failed', reason: 'TimedOut', message });
+      writer.add({ kind: 'end', ...failedEnding(writer.journal, input, { reason: 'TimedOut', message }) });
     }
   } finally {
     clearTimeout(timer);
@@ -86,7 +91,8 @@ export async function advance(journal: Journal, input: Input, ports: Ports, sign
 /** The entries that end a run as Failed without reading anything, as when its namespace may not be investigated. */
 export function failedRun(journal: Journal, input: Input, failure: Omit<Ending, 'phase'>, now: Date): JournalEntry[] {
   const at = now.toISOString();
-  return [...opening(journal, input, new Redactor(), at), { kind: 'end', at, phase: 'Failed', ...failure }];
+  const opened = opening(journal, input, new Redactor(), at);
+  return [...opened, { kind: 'end', at, ...failedEnding([...journal, ...opened], input, failure) }];
 }
 
 /** Does all that a spec asks for, for callers with no queue. */

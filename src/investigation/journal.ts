@@ -6,8 +6,12 @@ import {
   TRIGGER_LABEL,
 } from '../api/investigation.ts';
 import { entriesOf, type Input, type Journal, lastOf, latestRun } from '../api/journal.ts';
+import { type Ending, FINISHED } from './ports.ts';
 
 export type { Input, Journal };
+
+/** The type of a run's input, and the name of the journal entry with its result. */
+export const RECHECK = 'recheck';
 
 /** An alert's status and annotations change while it is the same alert, so they are no part of the question. */
 function questionHash(spec: InvestigationSpec): string {
@@ -19,6 +23,14 @@ function questionHash(spec: InvestigationSpec): string {
 /** The status that a journal goes on from, if an earlier Transcript expired. */
 export function earlierStatus(journal: Journal): InvestigationStatus | undefined {
   return entriesOf(journal, 'input')[0]?.input.earlier;
+}
+
+/** How the last run ended, for a run that is to leave the phase as it found it. */
+export function lastEnding(journal: Journal): Ending {
+  const { phase: before, conditions } = earlierStatus(journal) ?? {};
+  const expired = { ...FINISHED, ...conditions?.find(({ type }) => type === 'Complete'), phase: before };
+  const { phase, reason, message } = lastOf(journal, 'end') ?? expired;
+  return { phase: phase === 'Failed' || phase === 'Waiting' ? phase : 'Complete', reason, message };
 }
 
 export function messagesRead(journal: Journal): number {

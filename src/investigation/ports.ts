@@ -23,8 +23,6 @@ export interface Run {
 }
 
 export interface Triage {
-  /** Ends the run here, as when an alert joins another Investigation. */
-  end?: Ending;
   /** Why no model may be used. */
   forbidModel?: string;
 }

@@ -1,3 +1,4 @@
+import { alertsOf, type JoinedAlert } from '../api/alert.ts';
 import type { InvestigationSpec } from '../api/investigation.ts';
 import type { EntryOf, Journal } from '../api/journal.ts';
 import type { Redactor } from '../evidence/redactor.ts';
@@ -22,17 +23,27 @@ export function redactSpec(given: InvestigationSpec, redactor: Redactor): Invest
     proposals: _proposals,
     ...spec
   } = given;
-  const { symptom, notes, links, alert } = spec;
+  const { symptom, notes, links, alert, joined } = spec;
+  // A thousand alerts have few names between them.
+  const names = new Map(
+    [...new Set(alertsOf(spec).map(({ name }) => name))].map((name) => [name, redactor.text(name)]),
+  );
+  const safe = <One extends JoinedAlert>(one: One): One => ({
+    ...one,
+    name: names.get(one.name) ?? '',
+    seal: undefined,
+  });
   return {
     ...spec,
     symptom: symptom && redactor.text(symptom),
     notes: notes && redactor.text(notes),
     links: links?.map((link) => redactor.text(link)),
     alert: alert && {
-      ...alert,
+      ...safe(alert),
       labels: redactMap(alert.labels, redactor),
       annotations: redactMap(alert.annotations, redactor),
     },
+    joined: joined?.map(safe),
   };
 }
 

@@ -25,7 +25,6 @@ export async function runStages(run: Run): Promise<Ending> {
   const handled = await ports.handle?.(run);
   if (handled) return handled;
   const triage = await playbooksAndTriage(run);
-  if (triage?.end) return triage.end;
   const leads = await ports.leads?.(run);
   writer.add(...(leads?.entries ?? []));
 

@@ -14,6 +14,7 @@ interface Progress {
   message: string;
 }
 
+const MODEL_AVAILABLE = 'ModelAvailable';
 const PENDING: Progress = { phase: 'Pending', reason: 'Pending', message: 'The investigation waits for its turn.' };
 
 function progressOf(journal: Journal, investigation: Investigation): Progress {
@@ -35,11 +36,16 @@ function progressOf(journal: Journal, investigation: Investigation): Progress {
   return { phase: 'Waiting', reason: 'Waiting', message: status?.question ?? '' };
 }
 
+/** The place of the input that asked the present question, or -1 if it has expired. */
+function lastStart(journal: Journal): number {
+  return journal.findLastIndex((entry) => entry.kind === 'input' && entry.input.type === 'start');
+}
+
 function usageOf(journal: Journal): Usage {
   const earlier = earlierStatus(journal)?.usage;
   const turns = entriesOf(journal, 'turn');
   // The time to the answer: a later recheck or draft doesn't change it.
-  const start = journal.findLastIndex((entry) => entry.kind === 'input' && entry.input.type === 'start');
+  const start = lastStart(journal);
   const next = journal.findIndex((entry, index) => index > start && entry.kind === 'input');
   const run = start < 0 ? latestRun(journal) : journal.slice(start, next < 0 ? undefined : next);
   const ms = Date.parse(run.at(-1)?.at ?? '') - Date.parse(run[0]?.at ?? '');
@@ -47,18 +53,18 @@ function usageOf(journal: Journal): Usage {
     toolCalls: turns.reduce((total, { turn }) => total + turn.calls.length, earlier?.toolCalls ?? 0),
     turns: turns.length + (earlier?.turns ?? 0),
     ...totalSpending([earlier ?? NO_SPENDING, journalSpending(journal)]),
-    duration: ms < 10_000 ? `${ms}ms` : `${Math.round(ms / 1000)}s`,
+    duration: start < 0 && earlier ? earlier.duration : ms < 10_000 ? `${ms}ms` : `${Math.round(ms / 1000)}s`,
   };
 }
 
 function conditionDrafts(journal: Journal, { phase, reason, message }: Progress): ConditionDraft[] {
   const truth = (holds: boolean): 'True' | 'False' => (holds ? 'True' : 'False');
-  const model = lastOf(journal, 'model');
+  const model = lastOf(journal.slice(lastStart(journal) + 1), 'model');
   return [
     { type: 'Complete', status: truth(phase === 'Complete' || phase === 'Failed'), reason, message },
     { type: 'Ready', status: truth(phase === 'Complete'), reason, message },
     ...(model
-      ? [{ type: 'ModelAvailable', status: truth(model.available), reason: model.reason, message: model.message }]
+      ? [{ type: MODEL_AVAILABLE, status: truth(model.available), reason: model.reason, message: model.message }]
       : []),
   ];
 }
@@ -68,7 +74,12 @@ export function statusOf(journal: Journal, investigation: Investigation): Invest
   const { metadata } = investigation;
   const progress = progressOf(journal, investigation);
   const at = journal.at(-1)?.at ?? metadata.creationTimestamp ?? new Date(0).toISOString();
-  const conditions = conditionsOf(conditionDrafts(journal, progress), investigation, at);
+  const drafts = conditionDrafts(journal, progress);
+  // What kept the model from an earlier question says nothing about this one.
+  const outdated = lastStart(journal) >= 0 && !drafts.some(({ type }) => type === MODEL_AVAILABLE);
+  const conditions = conditionsOf(drafts, investigation, at).filter(
+    ({ type }) => !outdated || type !== MODEL_AVAILABLE,
+  );
   const { phase } = progress;
   const question = phase === 'Waiting' ? progress.message : undefined;
   const input = lastOf(journal, 'input')?.input;
@@ -76,7 +87,9 @@ export function statusOf(journal: Journal, investigation: Investigation): Invest
 
   const standing = standingOf(journal);
   const replies = repliesOf(journal);
+  const { similar, guided } = earlierStatus(journal) ?? {};
   const core: InvestigationStatus = Object.assign(
+    { similar, guided },
     { phase, ...standing?.assessment, review: standing?.review, setAside: standing?.setAside, question },
     { replies: replies.length > 0 ? replies : undefined, usage: usageOf(journal) },
     { handled: { question: input.question, messages: messagesRead(journal) } },

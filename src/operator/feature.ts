@@ -1,7 +1,7 @@
 import type { Hono } from 'hono';
 import type { ConfigSpec } from '../api/config.ts';
 import type { Investigation, InvestigationStatus } from '../api/investigation.ts';
-import type { Input, Journal, JournalEntry } from '../api/journal.ts';
+import type { Input, Journal } from '../api/journal.ts';
 import type { Ports } from '../investigation/ports.ts';
 
 /** One Investigation in the hands of a worker. Every write is refused once another leader has taken it over. */
@@ -16,8 +16,6 @@ export interface Work {
   readonly signal: AbortSignal;
   /** Makes one more run on fresh evidence, such as a recheck. Build the input with `inputOf`. */
   run(input: Input): Promise<void>;
-  /** Adds to the journal outside a run, and writes the status that follows from it. */
-  append(entries: JournalEntry[]): Promise<void>;
   /** Lays fields over the status. After a conflict `change` is called again, with the newer Investigation. */
   updateStatus(change: (investigation: Investigation) => InvestigationStatus): Promise<void>;
 }

@@ -9,6 +9,9 @@ import type { KubeClient } from '../kube/client.ts';
 import { hasStatus, ignoring } from '../kube/error.ts';
 import { INVESTIGATION, TRANSCRIPT } from '../kube/inquest-kinds.ts';
 
+/** Every reconcile holds the whole journal in memory, so it may be only this many runs' budgets long. */
+const MAX_RUNS = 16;
+
 export interface JournalStoreOptions {
   client: KubeClient;
   investigation: Investigation;
@@ -31,7 +34,9 @@ export async function deleteTranscripts(client: KubeClient, inOrder: Transcript[
 export class JournalStore {
   journal: Journal = [];
   private offset = 0;
+  private bytes = 0;
   private bytesThisRun = 0;
+  private overQuota = false;
   private readonly recordsWithText = new Set<string>();
 
   constructor(private readonly options: JournalStoreOptions) {}
@@ -47,9 +52,27 @@ export class JournalStore {
     });
   }
 
+  get isFull(): boolean {
+    return this.bytes >= this.options.runBytes * MAX_RUNS;
+  }
+
+  /** Lets the evidence expire, as eviction does. */
+  async clear(): Promise<void> {
+    await this.deleteStored();
+    this.journal = [];
+    this.offset = 0;
+    this.bytes = 0;
+    this.recordsWithText.clear();
+  }
+
   async append(added: JournalEntry[]): Promise<void> {
-    const { client, runBytes, signal, onStored } = this.options;
     const journal = [...this.journal, ...added];
+    if (!this.overQuota) await this.store(added, journal);
+    this.journal = journal;
+  }
+
+  private async store(added: JournalEntry[], journal: Journal): Promise<void> {
+    const { client, runBytes, signal, onStored } = this.options;
     const cited = new Set(citedSummaries(journal).map(({ id }) => id));
     if (opensRun(added)) this.bytesThisRun = 0;
     const wanted = [...this.newlyCited(cited), ...added];
@@ -57,12 +80,18 @@ export class JournalStore {
     try {
       await client.create(TRANSCRIPT, this.transcriptOf(entries, data), { signal });
       onStored(data.length);
+      this.count(entries, data);
     } catch (error) {
-      // A tenant's quota costs the evidence, as eviction would, but not the answer.
       if (!(hasStatus(error, 403) && error.message.includes('exceeded quota'))) throw error;
+      // A tenant's quota costs the evidence, but not the answer. Earlier parts alone would say that this run is still due.
+      this.overQuota = true;
+      if (this.offset > 0) await this.deleteStored();
     }
-    this.count(entries, data);
-    this.journal = journal;
+  }
+
+  private async deleteStored(): Promise<void> {
+    const { client, investigation, signal } = this.options;
+    await deleteTranscripts(client, await listTranscripts(client, investigation, signal), signal);
   }
 
   /** Records whose text did not fit while nothing cited them. */
@@ -75,6 +104,7 @@ export class JournalStore {
 
   private count(entries: JournalEntry[], data: string): void {
     this.offset += entries.length;
+    this.bytes += data.length;
     this.bytesThisRun = data.length + (opensRun(entries) ? 0 : this.bytesThisRun);
     for (const { records } of entriesOf(entries, 'records')) {
       for (const { id, text } of records) if (text) this.recordsWithText.add(id);

@@ -15,18 +15,6 @@ export interface Request {
   seenAt?: number;
 }
 
-/** Resolves to the soonest time at which a feature wants to be called again. */
-async function afterRun(leader: Leader, work: InvestigationWork): Promise<Date | undefined> {
-  const times: number[] = [];
-  const errors: unknown[] = [];
-  for (const feature of leader.features) {
-    const result = await feature.afterRun?.(work).catch((error: unknown) => void errors.push(error));
-    if (result) times.push(Date.now() + result.requeueAfterMs);
-  }
-  if (errors.length > 0) throw errors[0];
-  return times.length > 0 ? new Date(Math.min(...times)) : undefined;
-}
-
 const REFUSED = {
   reason: 'ResultRefused',
   message: "The API server refused to store the result. The operator's log says why; check that the CRDs are current.",
@@ -54,10 +42,21 @@ async function answer(work: InvestigationWork, askedAt: number | undefined): Pro
   await (input ? work.run(input, askedAt) : work.syncStatus());
 }
 
-async function settle(leader: Leader, work: InvestigationWork): Promise<void> {
+/** Gives each feature its turn, then marks the generation as dealt with. False if the spec asks for another run. */
+async function settle(leader: Leader, work: InvestigationWork): Promise<boolean> {
   const answered = work.investigation.status?.conditions?.find(({ type }) => type === 'Complete');
   const metadata = { ...work.investigation.metadata, generation: answered?.observedGeneration };
-  await work.claim.annotate(settledMarks(metadata, await afterRun(leader, work)));
+  const times: number[] = [];
+  const errors: unknown[] = [];
+  for (const feature of leader.features) {
+    // Any write can bring a newer spec. A feature's run would then note its question and messages as handled.
+    if (nextInput(work.journal, work.investigation)) return false;
+    const result = await feature.afterRun?.(work).catch((error: unknown) => void errors.push(error));
+    if (result) times.push(Date.now() + result.requeueAfterMs);
+  }
+  if (errors.length > 0) throw errors[0];
+  await work.claim.annotate(settledMarks(metadata, times.length > 0 ? new Date(Math.min(...times)) : undefined));
+  return true;
 }
 
 /** Does what an Investigation needs now. Resolves to a delay if it must be looked at again without any change. */
@@ -88,8 +87,6 @@ export async function reconcile(
     await giveUp(work, unreadable ? { reason: 'TranscriptUnreadable', message: err.message } : REFUSED);
     return undefined;
   }
-  // Someone asked for more during the run. That waits its turn like any other request.
-  if (nextInput(work.journal, work.investigation)) return 0;
-  await settle(leader, work);
-  return undefined;
+  // What someone has asked for meanwhile waits its turn like any other request.
+  return (await settle(leader, work)) ? undefined : 0;
 }

@@ -1,8 +1,8 @@
 import type { ConfigSpec } from '../api/config.ts';
 import type { Investigation, InvestigationStatus } from '../api/investigation.ts';
 import type { Input, Journal, JournalEntry } from '../api/journal.ts';
-import { RECHECK } from '../intake/recheck.ts';
 import { advance, failedRun } from '../investigation/advance.ts';
+import { RECHECK } from '../investigation/journal.ts';
 import type { Ending } from '../investigation/ports.ts';
 import { statusOf } from '../investigation/status.ts';
 import { KubeError } from '../kube/error.ts';
@@ -67,7 +67,8 @@ export class InvestigationWork implements Work {
     if (this.investigation.status?.conditions) await this.store.load();
   }
 
-  async run(input: Input, askedAt: number = performance.now()): Promise<void> {
+  async run(asked: Input, askedAt: number = performance.now()): Promise<void> {
+    const input = await this.withRoomFor(asked);
     const { context } = this.leader;
     const { namespace = '', name } = this.investigation.metadata;
     const failure = await this.attempt(input, askedAt);
@@ -86,12 +87,6 @@ export class InvestigationWork implements Work {
       await recordEvent(context, this.investigation, endingEvent(this.investigation));
   }
 
-  async append(entries: JournalEntry[]): Promise<void> {
-    this.claim.assertHeld();
-    await this.store.append(entries);
-    await this.syncStatus();
-  }
-
   updateStatus(change: (investigation: Investigation) => InvestigationStatus): Promise<void> {
     return this.claim.writeStatus((current) => {
       const status = { ...current.status, ...change(current) };
@@ -102,6 +97,21 @@ export class InvestigationWork implements Work {
 
   syncStatus(): Promise<void> {
     return this.claim.writeStatus((current) => this.statusFor(current));
+  }
+
+  private async append(entries: JournalEntry[]): Promise<void> {
+    this.claim.assertHeld();
+    await this.store.append(entries);
+    await this.syncStatus();
+  }
+
+  /** Reruns and rechecks have no limit in number, so past a size they go on from the status alone. */
+  private async withRoomFor(input: Input): Promise<Input> {
+    if (!this.store.isFull || input.resume || !['start', RECHECK].includes(input.type)) return input;
+    this.claim.assertHeld();
+    await this.store.clear();
+    this.leader.context.metrics.evictions.inc();
+    return { ...input, earlier: this.investigation.status };
   }
 
   private statusFor(current: Investigation): InvestigationStatus {

@@ -225,3 +225,14 @@ test('kill -9 during a model request repeats that request, and nothing before it
     'request',
   ]);
 });
+
+test("a run whose Transcript a tenant's quota refuses is not made again", async () => {
+  const { proxy } = await leader(release);
+  const investigation = await settled(await create());
+  const overQuota = { status: 403, body: JSON.stringify({ message: 'transcripts is forbidden: exceeded quota: few' }) };
+  proxy.fault = (call) => (isTranscriptWrite(call) ? overQuota : undefined);
+  for (const spec of [{ rerun: 1 }, { attended: true }]) await settled(await change(investigation, { spec }));
+  expect((await latest(investigation)).status.rootCause.object).toEqual(BROKEN);
+  const own = ({ body }) => body.includes(investigation.metadata.uid);
+  expect(proxy.calls.filter(isTranscriptWrite).filter(own)).toHaveLength(2);
+});

@@ -1,10 +1,12 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../scripts/cluster/run.ts';
 import { inputOf } from '../../src/investigation/journal.ts';
+import { readJournal } from '../../src/investigation/transcript.ts';
 import { runOperator } from '../../src/operator/run.ts';
 import { createInvestigation, install, until } from '../support/cluster.ts';
-import { brokenNamespace, change, entryKinds, QUESTION, settled } from '../support/operator-harness.ts';
+import { admin, brokenNamespace, change, entryKinds, QUESTION, settled } from '../support/operator-harness.ts';
 
 const namespace = await brokenNamespace('features');
 const release = await install('features-operator', { namespaces: [namespace] });
@@ -89,4 +91,44 @@ test('a time that a feature asked for survives a restart', async () => {
   await until('the second run', () => woken.length > 0);
   expect(woken[0]).toBeGreaterThanOrEqual(Date.parse(investigation.metadata.annotations['inquest.dev/wake-at']));
   expect(await entryKinds(investigation, 'end')).toEqual(['end', 'end']);
+});
+
+test.each([
+  ['start', { rerun: 1 }],
+  ['message', { messages: [{ text: 'Why?' }] }],
+])("a %s that is asked for between two features is not swallowed by the second one's run", async (type, spec) => {
+  const setAside = { verdict: 'Failed', method: 'Checks', explanation: 'Its write meets the new spec.' };
+  let [asked, rechecked] = [false, false];
+  await operatorWith(
+    {
+      async afterRun(work) {
+        if (asked) return;
+        asked = true;
+        await change(work.investigation, { spec });
+        await work.updateStatus(() => ({ setAside }));
+      },
+    },
+    {
+      async afterRun(work) {
+        if (rechecked) return;
+        rechecked = true;
+        await work.run(inputOf('recheck', work.journal, work.investigation));
+      },
+    },
+  );
+  const journal = await readJournal(admin, await settled(await createInvestigation(namespace, QUESTION)));
+  expect(journal.flatMap(({ input }) => input?.type ?? [])).toEqual(['start', type, 'recheck']);
+});
+
+test('reruns do not grow a journal without end', async () => {
+  const entries = [{ kind: 'feature', name: 'padding', data: randomBytes(800_000).toString('base64') }];
+  await operatorWith({ ports: () => ({ leads: async () => ({ leads: [], tools: [], entries }) }) });
+  const asked = await createInvestigation(namespace, { ...QUESTION, messages: [{ text: 'Why?' }] });
+  const runs = [];
+  for (const rerun of [0, 1, 2]) {
+    if (rerun) await change(asked, { spec: { rerun } });
+    runs.push((await entryKinds(await settled(asked), 'end')).length);
+  }
+  expect(runs).toEqual([1, 2, 1]);
+  expect((await settled(asked)).status).toMatchObject({ outcome: 'Diagnosed', replies: [{ message: 1 }] });
 });

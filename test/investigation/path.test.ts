@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { investigationStatusSchema } from '../../src/api/investigation.ts';
-import { advance } from '../../src/investigation/advance.ts';
+import { advance, failedRun } from '../../src/investigation/advance.ts';
 import { inputOf, nextInput } from '../../src/investigation/journal.ts';
 import { statusOf } from '../../src/investigation/status.ts';
 import { BUILT_IN, condition, GIVE_UP, play, prepare, verdict } from '../support/scripted-model-run.ts';
@@ -22,12 +22,31 @@ test('a playbook diagnosis takes one append and no model, and stays finished unt
   }
 });
 
-test('triage can end a run or forbid the model', async () => {
-  const end = { phase: 'Complete', reason: 'Joined', message: 'It joined another.' };
-  const joined = await play({ ports: { triage: async () => ({ end }) } });
-  expect(condition(joined.status, 'Complete').reason).toBe('Joined');
-  const forbidden = await play({ ports: { triage: async () => ({ forbidModel: 'Restored.' }) } });
-  expect(condition(forbidden.status, 'ModelAvailable').message).toBe('Restored.');
+test('triage can forbid the model, and a rerun that needs none no longer says so', async () => {
+  const run = await prepare({ ports: { triage: async () => ({ forbidModel: 'Restored.' }) } });
+  expect(condition(await run.go(), 'ModelAvailable').message).toBe('Restored.');
+  run.ports.library = BUILT_IN;
+  run.edit({ rerun: 1 });
+  expect(condition(await run.go(), 'ModelAvailable')).toBeUndefined();
+});
+
+test.each([false, true])('a recheck that fails leaves the answer as it was (expired: %j)', async (expired) => {
+  const entries = [
+    { kind: 'feature', name: 'memory', status: { similar: [{ at: '2026-01-01T00:00:00Z', cause: 'A leak.' }] } },
+  ];
+  const leads = async () => ({ leads: [], tools: [], entries });
+  const { stored, investigation, status } = await play({ ports: { library: BUILT_IN, leads } });
+  const journal = expired ? [] : stored;
+  const failure = { reason: 'TimedOut', message: 'It took too long.' };
+  const failed = failedRun(journal, inputOf('recheck', journal, investigation), failure, new Date());
+  expect(statusOf([...journal, ...failed], investigation)).toEqual(status);
+});
+
+test("a secret in an alert's name reaches neither journal nor status", async () => {
+  const alert = { name: 'Login with password=hunter2hunter2 fails', seal: 'only-for-delivery' };
+  const spec = { symptom: undefined, alert, joined: [alert] };
+  const { stored, status } = await play({ ports: { library: BUILT_IN }, spec });
+  expect(JSON.stringify([stored, status])).not.toMatch(/hunter2|only-for-delivery/);
 });
 
 test('leads reach the agent, and a feature can handle an input of its own', async () => {

@@ -3,10 +3,9 @@ import { durationMs } from '../../api/common.ts';
 import type { Investigation, InvestigationStatus } from '../../api/investigation.ts';
 import { entriesOf, latestRun } from '../../api/journal.ts';
 import type { Recovery } from '../../api/recovery.ts';
-import { RECHECK } from '../../intake/recheck.ts';
 import { type Look, lookForRecovery } from '../../intake/recovery-check.ts';
 import { conditionsOf } from '../../investigation/conditions.ts';
-import { inputOf } from '../../investigation/journal.ts';
+import { inputOf, lastEnding, RECHECK } from '../../investigation/journal.ts';
 import type { Ending, Ports, Run } from '../../investigation/ports.ts';
 import type { OperatorContext } from '../context.ts';
 import { recordEvent } from '../events.ts';
@@ -31,12 +30,7 @@ function requestOf({ spec, status }: Investigation): Request {
 /** A recheck leaves the phase as it found it. */
 async function check(run: Run, before: InvestigationStatus): Promise<Ending> {
   run.writer.add({ kind: 'feature', name: RECHECK, data: await lookForRecovery(run, before) });
-  const { reason = 'Finished', message = '' } = before.conditions?.find(({ type }) => type === 'Complete') ?? {};
-  return {
-    phase: before.phase === 'Failed' || before.phase === 'Waiting' ? before.phase : 'Complete',
-    reason,
-    message,
-  };
+  return lastEnding(run.writer.journal);
 }
 
 async function look(work: Work, request: Request, looks: number): Promise<Recovery> {
