@@ -32,7 +32,12 @@ export function alertsAfter(spec: InvestigationSpec, reports: JoinedAlert[]): Jo
   const alerts = new Map(alertsOf(spec).map((alert) => [keyOf(alert), alert]));
   for (const report of reports) {
     const known = alerts.get(keyOf(report));
-    alerts.set(keyOf(report), known ? afterReport(known, report) : report);
+    const after = known ? afterReport(known, report) : report;
+    // One that joins may have flapped while it waited.
+    alerts.set(
+      keyOf(report),
+      (report.firings ?? 1) > (after.firings ?? 1) ? { ...after, firings: report.firings } : after,
+    );
   }
   return [...alerts.values()];
 }

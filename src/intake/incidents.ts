@@ -2,10 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { alertsOf, type JoinedAlert, joinedAlertSchema, MAX_JOINED } from '../api/alert.ts';
 import { type Investigation, TRIGGER_LABEL } from '../api/investigation.ts';
 import type { KubeClient } from '../kube/client.ts';
+import { ignoring } from '../kube/error.ts';
 import { INVESTIGATION } from '../kube/inquest-kinds.ts';
 import type { Lead } from '../playbook/lead.ts';
 import { alertsAfter, amend } from './firings.ts';
-import { EXPLAINED, GROUP_LABEL, HEARD_AT, isOpen, QUIET, TOP, topLabel } from './marks.ts';
+import { EXPLAINED, GROUP_LABEL, HEARD_AT, isOpen, isQuiet, keyOf, TOP, topLabel } from './marks.ts';
 import { deleteUnchanged, madeAt } from './rows.ts';
 import { Batches, Turns } from './turns.ts';
 
@@ -64,9 +65,8 @@ export class Incidents {
   }
 
   private takesAlerts(host: Investigation): boolean {
-    const { spec, metadata } = host;
     // A restored incident tells no one, so an alert that joined it would go unheard.
-    return isOpen(host, this.coolDown()) && !metadata.annotations?.[QUIET] && (spec.joined?.length ?? 0) < MAX_JOINED;
+    return isOpen(host, this.coolDown()) && !isQuiet(host) && (host.spec.joined?.length ?? 0) < MAX_JOINED;
   }
 
   private async recall(namespace: string, selectors: string[]): Promise<Investigation | undefined> {
@@ -100,7 +100,26 @@ export class Incidents {
     const deleted = listed
       ? await Promise.all(admitted.map(({ metadata }) => deleteUnchanged(this.client, metadata)))
       : [];
+    if (listed)
+      await this.catchUp(
+        first.host,
+        admitted.filter((_, place) => !deleted[place]),
+      );
     await sleep(GATHER_MS);
     return new Set(admitted.filter((_, place) => deleted[place]).map(({ metadata }) => metadata.name));
+  }
+
+  /** Intake told only the guest of a report that came while it joined, and its next ranking may lead elsewhere. */
+  private async catchUp(host: Investigation, changed: Investigation[]): Promise<void> {
+    const reads = changed.map(({ metadata }) =>
+      this.client.get<Investigation>(INVESTIGATION, metadata.namespace, metadata.name).catch(ignoring(404)),
+    );
+    const reports = (await Promise.all(reads)).flatMap((guest) => (guest ? entriesOf(guest) : []));
+    if (reports.length === 0) return;
+    await amend(this.client, host, ({ spec }) => {
+      const keys = new Set(alertsOf(spec).map(keyOf));
+      const known = reports.filter((report) => keys.has(keyOf(report)));
+      return { alerts: alertsAfter(spec, known), annotations: {} };
+    });
   }
 }

@@ -42,6 +42,12 @@ export function hasClusterWideTop({ labels }: Metadata): boolean {
   return labels?.[TOP]?.startsWith(CLUSTER_WIDE) ?? false;
 }
 
+/** Until it has answered another question. */
+export function isQuiet({ metadata, status }: Investigation): boolean {
+  const quiet = metadata.annotations?.[QUIET];
+  return quiet !== undefined && quiet === (status?.handled?.question ?? quiet);
+}
+
 export function coolDownMs(config: IntakeConfig | undefined): number {
   return durationMs(config?.coolDown ?? '10m');
 }

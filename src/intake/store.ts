@@ -22,6 +22,7 @@ const HEARD_EVERY_MS = durationMs('1h');
 
 /** What one pass over a namespace is to write. */
 interface Plan {
+  namespace: string;
   results: Map<Received, Stored>;
   amendments: Map<Investigation, { reports: Received[]; lost: JoinedAlert[] }>;
   creations: { received: Received; previous?: string }[];
@@ -59,7 +60,7 @@ export class AlertStore {
       // One report of each alert a pass, in the order in which they came.
       const firsts = new Map(left.toReversed().map((received) => [keyOf(received.alert), received]));
       const plan = await this.plan(namespace, [...firsts.values()].reverse());
-      await this.carryOut(namespace, plan);
+      await this.carryOut(plan);
       for (const [received, stored] of plan.results) results.set(identity(received), stored);
       left = left.filter((received) => !plan.results.has(received));
     }
@@ -70,7 +71,7 @@ export class AlertStore {
     const rows = await listRows(this.client, namespace, `${TRIGGER_LABEL}=alert`);
     const byName = new Map(rows.map((row) => [row.name, row]));
     const holdersOf = this.holders(rows);
-    const plan: Plan = { results: new Map(), amendments: new Map(), creations: [] };
+    const plan: Plan = { namespace, results: new Map(), amendments: new Map(), creations: [] };
     const consider = async (received: Received): Promise<void> => {
       const own = isFiring(received.alert) && byName.get(nameOf(namespace, received));
       if (own && heardWithin(own, HEARD_EVERY_MS)) return void plan.results.set(received, 'repeated');
@@ -105,7 +106,8 @@ export class AlertStore {
   private decide(plan: Plan, received: Received, holders: Holder[]): void {
     const { alert } = received;
     const key = keyOf(alert);
-    if (!isFiring(alert)) this.bury(key, startOf(alert));
+    const grave = `${plan.namespace}/${key}`;
+    if (!isFiring(alert)) this.bury(grave, startOf(alert));
     const entries = holders.flatMap(({ investigation, alerts }) => {
       const known = alerts.get(key);
       return known ? [{ investigation, known }] : [];
@@ -117,7 +119,7 @@ export class AlertStore {
       return amendment;
     };
 
-    if (isFiring(alert) && startOf(alert) <= (this.tombstones.get(key) ?? Number.NEGATIVE_INFINITY)) {
+    if (isFiring(alert) && startOf(alert) <= (this.tombstones.get(grave) ?? Number.NEGATIVE_INFINITY)) {
       plan.results.set(received, 'repeated');
     } else if (!latest && !isFiring(alert)) {
       plan.results.set(received, 'unknown');
@@ -125,15 +127,15 @@ export class AlertStore {
       if (latest && isFiring(latest.known)) amendmentOf(latest.investigation).lost.push(latest.known);
       plan.creations.push({ received, previous: latest?.investigation.metadata.name });
     } else {
-      const changes = afterReport(latest.known, alert) !== latest.known;
       const overdue = isFiring(latest.known) && !heardWithin(latest.investigation.metadata, HEARD_EVERY_MS);
       const copies = entries.filter(({ known }) => known.startsAt === latest.known.startsAt);
+      const changes = copies.some(({ known }) => afterReport(known, alert) !== known);
       if (changes || overdue) for (const { investigation } of copies) amendmentOf(investigation).reports.push(received);
       plan.results.set(received, changes ? 'updated' : 'repeated');
     }
   }
 
-  private async carryOut(namespace: string, { results, amendments, creations }: Plan): Promise<void> {
+  private async carryOut({ namespace, results, amendments, creations }: Plan): Promise<void> {
     // First, or a new firing could join the incident whose resolution was lost.
     await this.requests.addAll(
       [...amendments].map(([investigation, { reports, lost }]) => async (): Promise<void> => {

@@ -4,7 +4,7 @@ import type { Delivery, Sink } from '../api/delivery.ts';
 import { type Investigation, TRIGGER_LABEL } from '../api/investigation.ts';
 import { entriesOf, type Journal } from '../api/journal.ts';
 import { startOf } from '../intake/firings.ts';
-import { hashOf, QUIET } from '../intake/marks.ts';
+import { hashOf, isQuiet } from '../intake/marks.ts';
 import { madeAt } from '../intake/rows.ts';
 import { namedCause } from './cause.ts';
 import type { News } from './cloud-event.ts';
@@ -24,10 +24,11 @@ export function audienceOf({ sink: { name, slack }, to }: Destination): string {
   return slack ? `slack ${slack.url} ${slack.secret} ${to}` : `sink ${name}`;
 }
 
-function isNews({ metadata, spec, status }: Investigation): boolean {
+function isNews(investigation: Investigation): boolean {
+  const { metadata, spec, status } = investigation;
   const automatic = spec.alert !== undefined || metadata.labels?.[TRIGGER_LABEL] !== undefined;
   const ended = status?.phase === 'Complete' || status?.phase === 'Failed';
-  return automatic && ended && !spec.archived && metadata.annotations?.[QUIET] !== status.handled?.question;
+  return automatic && ended && !spec.archived && !isQuiet(investigation);
 }
 
 export function destinationsOf(investigation: Investigation, sinks: Sink[]): Destination[] {

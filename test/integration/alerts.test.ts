@@ -214,6 +214,12 @@ test('a restored Investigation calls no model, tells no one, and swallows no new
 
   await reporter(second)(alertOn(well, 'new'));
   await until('news of the new alert', () => sink.heard.length === 2);
+
+  const fresh = (await settledRows(well, 2)).find((row) => row.metadata.name !== name);
+  await change(fresh, { spec: { archived: true } });
+  await settled(await change(copy, { spec: { rerun: 1, mode: 'Playbooks' } }));
+  await reporter(second)(alertOn(well, 'after the rerun'));
+  await statusWhen(copy, ({ alerts }) => alerts.total === 2);
 });
 
 test('a schedule is quiet while healthy or unchanged, and only automatic Investigations expire', async () => {

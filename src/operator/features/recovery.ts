@@ -1,5 +1,5 @@
 import { alertsOf, isFiring, lastEnd } from '../../api/alert.ts';
-import { durationMs } from '../../api/common.ts';
+import { durationMs, type Metadata } from '../../api/common.ts';
 import type { Investigation, InvestigationStatus } from '../../api/investigation.ts';
 import { entriesOf, latestRun } from '../../api/journal.ts';
 import type { Recovery } from '../../api/recovery.ts';
@@ -49,19 +49,20 @@ async function look(work: Work, request: Request, looks: number): Promise<Recove
   };
 }
 
-function record(work: Work, recovery: Recovery | undefined): Promise<void> {
+/** `metadata` is of the generation that asked, for the write may meet a newer one that asks again. */
+function record(work: Work, metadata: Metadata, recovery: Recovery | undefined): Promise<void> {
   return work.updateStatus((current) => {
     const others = current.status?.conditions?.filter(({ type }) => type !== RECOVERED) ?? [];
     if (!recovery) return { recovery, conditions: others };
     const { state: reason, explanation: message, checkedAt } = recovery;
     const status = reason === RECOVERED ? 'True' : reason === 'StillFailing' ? 'False' : 'Unknown';
-    const all = conditionsOf([{ type: RECOVERED, status, reason, message }], current, checkedAt);
+    const all = conditionsOf([{ type: RECOVERED, status, reason, message }], { ...current, metadata }, checkedAt);
     return { recovery, conditions: [...others, ...all.filter(({ type }) => type === RECOVERED)] };
   });
 }
 
 async function afterRun(context: OperatorContext, work: Work): Promise<{ requeueAfterMs: number } | undefined> {
-  const { spec, status } = work.investigation;
+  const { metadata, spec, status } = work.investigation;
   if (spec.archived) return undefined;
   const request = requestOf(work.investigation);
   let recovery = status?.recovery;
@@ -73,7 +74,7 @@ async function afterRun(context: OperatorContext, work: Work): Promise<{ requeue
     recovery = await look(work, request, recovery.looks + 1);
   }
   // Also brings the condition to this generation, without which `kubectl wait` would not take it.
-  if (recovery ?? status?.recovery) await record(work, recovery);
+  if (recovery ?? status?.recovery) await record(work, metadata, recovery);
   if (recovery && recovery !== status?.recovery) {
     const { state: reason, explanation: message } = recovery;
     const type = reason === RECOVERED || reason === 'LookAgain' ? 'Normal' : 'Warning';
