@@ -3,7 +3,7 @@ import type { KubeClient } from '../kube/client.ts';
 import { ignoring } from '../kube/error.ts';
 import { KINDS } from '../kube/kinds.ts';
 import { pathOf } from '../kube/paths.ts';
-import type { Settings } from './settings.ts';
+import { type Settings, serves } from './settings.ts';
 
 const READERS_NAMESPACE = 'inquest-readers';
 const PROPAGATION_WAITS_MS = [5, 10, 20, 40, 80, 160, 320, 640];
@@ -49,8 +49,7 @@ export class ReaderBindings {
   }
 
   private isOffLimits(namespace: string): boolean {
-    const { bindsReaders, allowedSystemNamespaces } = this.settings;
-    return bindsReaders && namespace.startsWith('kube-') && !allowedSystemNamespaces.includes(namespace);
+    return this.settings.bindsReaders && !serves(this.settings, namespace);
   }
 
   private async bind(namespace: string): Promise<void> {

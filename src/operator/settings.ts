@@ -77,3 +77,10 @@ export function readSettings(environment: NodeJS.ProcessEnv, contextNamespace: s
     logLevel: env.INQUEST_LOG_LEVEL,
   };
 }
+
+/** Whether this release may investigate a namespace. The name may come from an alert, and so be anything. */
+export function serves({ bindsReaders, scopes, allowedSystemNamespaces }: Settings, namespace: string): boolean {
+  if (!bindsReaders) return scopes.includes(namespace);
+  const allowed = !namespace.startsWith('kube-') || allowedSystemNamespaces.includes(namespace);
+  return allowed && dnsLabel.safeParse(namespace).success;
+}

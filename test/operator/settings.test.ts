@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readSettings } from '../../src/operator/settings.ts';
+import { readSettings, serves } from '../../src/operator/settings.ts';
 
 const DAILY = { name: 'daily', cron: '0 7 * * *', namespaces: ['shop'] };
 
@@ -10,6 +10,13 @@ test('by default it watches everywhere and binds readers', () => {
 test('with a list of namespaces it makes no bindings', () => {
   const settings = readSettings({ INQUEST_WATCH_NAMESPACES: 'a, b,,a', INQUEST_CLUSTER_READER: '' }, 'ops');
   expect(settings).toMatchObject({ scopes: ['a', 'b'], bindsReaders: false, clusterReader: undefined });
+});
+
+test('it serves the listed namespaces, or all but the system ones that are not allowed', () => {
+  const served = (env) =>
+    ['shop', 'kube-system', 'kube-public', '../shop'].filter((name) => serves(readSettings(env, 'ops'), name));
+  expect(served({ INQUEST_ALLOW_SYSTEM_NAMESPACES: 'kube-public' })).toEqual(['shop', 'kube-public']);
+  expect(served({ INQUEST_WATCH_NAMESPACES: 'kube-system' })).toEqual(['kube-system']);
 });
 
 test.each([

@@ -11,6 +11,7 @@ import { KubeError } from '../../kube/error.ts';
 import type { OperatorContext } from '../context.ts';
 import type { Feature } from '../feature.ts';
 import { intakeSecretName } from '../secrets.ts';
+import { serves } from '../settings.ts';
 
 const ENDPOINTS: [path: string, source: AlertSource, maxKiB: number][] = [
   ['alertmanager', 'alertmanager', 8192],
@@ -19,7 +20,6 @@ const ENDPOINTS: [path: string, source: AlertSource, maxKiB: number][] = [
   ['pagerduty', 'pagerduty', 256],
   ['json', 'webhook', 256],
 ];
-const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 const DEFAULT_PER_MINUTE = 6000;
 /** So that requests without a credential cannot load the API server. */
 const SECRET_KEPT_MS = 5000;
@@ -137,12 +137,6 @@ export class Intake implements Feature {
     this.minute.alerts += alerts;
   }
 
-  private serves(namespace: string): boolean {
-    const { bindsReaders, scopes, allowedSystemNamespaces } = this.context.settings;
-    if (!bindsReaders) return scopes.includes(namespace);
-    return NAMESPACE.test(namespace) && (!namespace.startsWith('kube-') || allowedSystemNamespaces.includes(namespace));
-  }
-
   private async storeIn(namespace: string, received: Received): Promise<Stored> {
     const { alert } = received;
     if (alert.source !== 'pagerduty') return this.store.store(namespace, received);
@@ -156,9 +150,11 @@ export class Intake implements Feature {
     // Matchers may have changed since an alert fired, and its resolution must still arrive.
     if (received.alert.status !== 'resolved' && !isWanted(received, matchers)) return 'filtered';
     const { namespace } = received;
-    const stored = namespace && this.serves(namespace) ? await this.storeIn(namespace, received) : 'refused';
+    const stored = namespace && serves(settings, namespace) ? await this.storeIn(namespace, received) : 'refused';
     if (stored !== 'refused' && stored !== 'unknown') return stored;
-    const usable = [fallbackNamespace, settings.namespace, ...settings.scopes].find((one) => one && this.serves(one));
+    const usable = [fallbackNamespace, settings.namespace, ...settings.scopes].find(
+      (one) => one && serves(settings, one),
+    );
     const fallback = usable && usable !== namespace ? await this.storeIn(usable, received) : stored;
     if (fallback !== 'refused') return fallback === 'created' ? 'fallback' : fallback;
     throw new Refusal(503, 'No namespace takes this alert. Check intake.fallbackNamespace.');
