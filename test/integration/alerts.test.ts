@@ -205,7 +205,7 @@ test('a restored Investigation calls no model, tells no one, and swallows no new
     apiVersion,
     kind,
     metadata: { name, labels, annotations },
-    spec,
+    spec: { ...spec, proposals: [{ type: 'Wiki', feedback: 'Shorter.' }] },
   });
   const { model, config } = await modelFor(release, { agent: [{ http: 400 }] });
   const second = await alertingOperator(release, sink, config);

@@ -19,6 +19,7 @@ const RESULT = `${GROUP}/result`;
 const HEALTHY = 'healthy';
 const CLOCK_SKEW_MS = durationMs('5m');
 const JOIN_AGAIN_MS = 5000;
+const RESTORED = 'It was restored or copied from an older Investigation. Raise spec.rerun to use the model.';
 
 /** It carries the marks of an object that lived before it. */
 function isRestored(metadata: Metadata): boolean {
@@ -48,8 +49,12 @@ export class IncidentTriage implements Feature {
     this.joined = new Counter({ name: 'inquest_alerts_joined_total', help, registers: [metrics.registry] });
   }
 
-  ports({ triage }: Ports, work: Work): Partial<Ports> {
+  ports({ triage, model }: Ports, work: Work): Partial<Ports> {
+    const { metadata } = work.investigation;
+    // Its old drafts and guided moves are made again too, in runs that no triage sees.
+    const replayed = metadata.generation === 1 && isRestored(metadata);
     return {
+      model: model && replayed ? { ...model, forbidden: async (): Promise<string> => RESTORED } : model,
       triage: async (run, diagnosis): Promise<Triage> => ({
         ...(await this.triage(work, run, diagnosis)),
         ...(await triage?.(run, diagnosis)),
@@ -70,9 +75,7 @@ export class IncidentTriage implements Feature {
     const { metadata } = investigation;
     if (isRestored(metadata)) {
       await this.annotate(investigation, { [QUIET]: input.question });
-      return {
-        forbidModel: 'It was restored or copied from an older Investigation. Raise spec.rerun to use the model.',
-      };
+      return { forbidModel: RESTORED };
     }
     const trigger = metadata.labels?.[TRIGGER_LABEL];
     if (trigger === 'schedule') return this.compare(investigation, input.question, resultOf(diagnosis));
