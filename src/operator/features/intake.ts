@@ -2,7 +2,7 @@ import type { Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { Counter } from 'prom-client';
 import * as z from 'zod';
-import { hasToken, isSigned } from '../../intake/credentials.ts';
+import { hasToken, isSigned, sealOf } from '../../intake/credentials.ts';
 import { coolDownMs } from '../../intake/marks.ts';
 import { isWanted } from '../../intake/matchers.ts';
 import { type AlertSource, parseAlerts, type Received } from '../../intake/payloads.ts';
@@ -10,6 +10,8 @@ import { AlertStore, type Stored } from '../../intake/store.ts';
 import { KubeError } from '../../kube/error.ts';
 import type { OperatorContext } from '../context.ts';
 import type { Feature } from '../feature.ts';
+import { intakeSecretName } from '../secrets.ts';
+import { serves } from '../settings.ts';
 
 const ENDPOINTS: [path: string, source: AlertSource, maxKiB: number][] = [
   ['alertmanager', 'alertmanager', 8192],
@@ -18,7 +20,6 @@ const ENDPOINTS: [path: string, source: AlertSource, maxKiB: number][] = [
   ['pagerduty', 'pagerduty', 256],
   ['json', 'webhook', 256],
 ];
-const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 const DEFAULT_PER_MINUTE = 6000;
 /** So that requests without a credential cannot load the API server. */
 const SECRET_KEPT_MS = 5000;
@@ -82,9 +83,8 @@ export class Intake implements Feature {
   }
 
   private credentials(): Promise<Record<string, string>> {
-    const { config, settings, secret, log } = this.context;
-    // An InquestConfig replaces the chart's `intake` whole, and should not have to repeat the Secret.
-    const name = config().intake?.secret ?? settings.bootstrapConfig.intake?.secret;
+    const { secret, log } = this.context;
+    const name = intakeSecretName(this.context);
     if (!name) return Promise.resolve({});
     if (this.secret?.name !== name || this.secret.until < Date.now()) {
       const values = secret(name).catch((err: Error) => {
@@ -137,31 +137,25 @@ export class Intake implements Feature {
     this.minute.alerts += alerts;
   }
 
-  private serves(namespace: string): boolean {
-    const { bindsReaders, scopes, allowedSystemNamespaces } = this.context.settings;
-    if (!bindsReaders) return scopes.includes(namespace);
-    return NAMESPACE.test(namespace) && (!namespace.startsWith('kube-') || allowedSystemNamespaces.includes(namespace));
-  }
-
-  private wants(received: Received): boolean {
-    try {
-      return isWanted(received, this.context.config().intake?.matchers);
-    } catch (err) {
-      this.context.log.error({ err }, 'an expression in intake.matchers is invalid; the alert is taken');
-      return true;
-    }
+  private async storeIn(namespace: string, received: Received): Promise<Stored> {
+    const { alert } = received;
+    if (alert.source !== 'pagerduty') return this.store.store(namespace, received);
+    const seal = sealOf(namespace, alert.fingerprint, (await this.credentials()).pagerduty);
+    return this.store.store(namespace, { ...received, alert: { ...alert, seal } });
   }
 
   private async take(received: Received): Promise<Stored | 'filtered' | 'fallback'> {
     const { config, settings } = this.context;
-    const { fallbackNamespace } = config().intake ?? {};
+    const { fallbackNamespace, matchers } = config().intake ?? {};
     // Matchers may have changed since an alert fired, and its resolution must still arrive.
-    if (received.alert.status !== 'resolved' && !this.wants(received)) return 'filtered';
+    if (received.alert.status !== 'resolved' && !isWanted(received, matchers)) return 'filtered';
     const { namespace } = received;
-    const stored = namespace && this.serves(namespace) ? await this.store.store(namespace, received) : 'refused';
+    const stored = namespace && serves(settings, namespace) ? await this.storeIn(namespace, received) : 'refused';
     if (stored !== 'refused' && stored !== 'unknown') return stored;
-    const usable = [fallbackNamespace, settings.namespace, ...settings.scopes].find((one) => one && this.serves(one));
-    const fallback = usable && usable !== namespace ? await this.store.store(usable, received) : stored;
+    const usable = [fallbackNamespace, settings.namespace, ...settings.scopes].find(
+      (one) => one && serves(settings, one),
+    );
+    const fallback = usable && usable !== namespace ? await this.storeIn(usable, received) : stored;
     if (fallback !== 'refused') return fallback === 'created' ? 'fallback' : fallback;
     throw new Refusal(503, 'No namespace takes this alert. Check intake.fallbackNamespace.');
   }
