@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { KubeClient } from './client.ts';
 import { Connection } from './connection.ts';
+import { completeUser } from './user.ts';
 
 export interface KubeOptions {
   kubeconfig?: string;
@@ -19,12 +22,21 @@ export interface Kube {
 /** The context that KubeConfig invents, for localhost:8080, when it finds no configuration. */
 const INVENTED_CONTEXT = 'loaded-context';
 
+function filesOf(kubeconfig: string | undefined): string[] {
+  if (kubeconfig) return [kubeconfig];
+  return (process.env.KUBECONFIG || join(process.env.HOME ?? process.env.USERPROFILE ?? '', '.kube', 'config'))
+    .split(delimiter)
+    .filter(existsSync);
+}
+
 function readConfig({ kubeconfig, context }: KubeOptions): KubeConfig {
   const config = new KubeConfig();
   try {
     if (kubeconfig) config.loadFromFile(kubeconfig);
     // As with kubectl, the first file of KUBECONFIG chooses the context.
     else config.loadFromDefault(undefined, true);
+    if (context) config.setCurrentContext(context);
+    completeUser(config, filesOf(kubeconfig));
   } catch (cause) {
     // A YAML error goes on to quote the file, credentials and all.
     const reason = (cause as Error).message.split('\n')[0];
@@ -32,10 +44,9 @@ function readConfig({ kubeconfig, context }: KubeOptions): KubeConfig {
       `Cannot read the kubeconfig ${kubeconfig ?? process.env.KUBECONFIG ?? '~/.kube/config'}: ${reason}`,
     );
   }
-  if (config.currentContext === INVENTED_CONTEXT && config.getCurrentCluster()?.server === 'http://localhost:8080') {
+  if (config.getContextObject(INVENTED_CONTEXT) && config.clusters[0]?.server === 'http://localhost:8080') {
     throw new Error('No cluster is configured. Pass --kubeconfig, or set KUBECONFIG.');
   }
-  if (context) config.setCurrentContext(context);
   if (!config.getCurrentCluster()) {
     const known = config.contexts.map(({ name }) => name).join(', ') || 'none';
     const problem = config.currentContext ? `no usable context "${config.currentContext}"` : 'no current context';

@@ -1,6 +1,7 @@
 import http from 'node:http';
 import https from 'node:https';
 import type { KubeConfig } from '@kubernetes/client-node';
+import { KubeError } from './error.ts';
 
 const CREDENTIALS_TTL_MS = 60_000;
 
@@ -45,7 +46,9 @@ export class Connection {
 
   private async authenticate(): Promise<https.RequestOptions> {
     const options: https.RequestOptions = {};
-    await this.config.applyToHTTPSOptions(options);
+    await this.config.applyToHTTPSOptions(options).catch(({ message }: Error) => {
+      throw new KubeError('unreachable', `Cannot get the kubeconfig's credentials: ${message.trim()}`);
+    });
     // KubeConfig makes a new agent each time, which would mean a TLS handshake for each request.
     const certificate = `${options.ca}${options.cert}`;
     if (this.agent?.certificate !== certificate) {
