@@ -127,6 +127,14 @@ function fromPlain(body: unknown, now: string): Received[] {
   ];
 }
 
+/** An alert as the fallback namespace keeps it. A plain alert's `id` is its sender's, and unique only in its namespace. */
+export function displaced(received: Received): Received {
+  const { alert, namespace, group } = received;
+  if (alert.source !== 'webhook' || !namespace) return received;
+  const fingerprint = hashOf(namespace, alert.fingerprint);
+  return { ...received, alert: { ...alert, fingerprint }, group: hashOf(namespace, group) };
+}
+
 /** Throws a ZodError that says what is wrong with the body. */
 export function parseAlerts(source: AlertSource, body: unknown, config: IntakeConfig | undefined): Received[] {
   const now = new Date().toISOString();

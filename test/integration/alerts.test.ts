@@ -173,6 +173,18 @@ test('each endpoint wants its credential, states its limits, and drops nothing s
   expect(JSON.stringify(spec)).not.toContain('hunter2');
 });
 
+test('plain alerts of two namespaces keep apart in the fallback namespace, though they have one id', async () => {
+  const operator = await alertingOperator(release, await webhookSink());
+  const post = async (namespace, status) =>
+    (await postTo(operator, 'json', { symptom: 'It is slow.', id: '1', namespace, status })).json();
+  expect([await post('gone-a'), await post('gone-b'), await post('gone-a', 'resolved'), await post('gone-b')]).toEqual([
+    { fallback: 1 },
+    { fallback: 1 },
+    { updated: 1 },
+    { repeated: 1 },
+  ]);
+});
+
 test('a recheck keeps the diagnosis, and takes no partial evidence for recovery', async () => {
   const sink = await webhookSink();
   const proxy = await faultProxy(release.operator);

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { hasToken, isSigned, sealOf } from '../../intake/credentials.ts';
 import { coolDownMs } from '../../intake/marks.ts';
 import { isWanted } from '../../intake/matchers.ts';
-import { type AlertSource, parseAlerts, type Received } from '../../intake/payloads.ts';
+import { type AlertSource, displaced, parseAlerts, type Received } from '../../intake/payloads.ts';
 import { AlertStore, type Stored } from '../../intake/store.ts';
 import { KubeError } from '../../kube/error.ts';
 import type { OperatorContext } from '../context.ts';
@@ -155,7 +155,7 @@ export class Intake implements Feature {
     const usable = [fallbackNamespace, settings.namespace, ...settings.scopes].find(
       (one) => one && serves(settings, one),
     );
-    const fallback = usable && usable !== namespace ? await this.storeIn(usable, received) : stored;
+    const fallback = usable && usable !== namespace ? await this.storeIn(usable, displaced(received)) : stored;
     if (fallback !== 'refused') return fallback === 'created' ? 'fallback' : fallback;
     throw new Refusal(503, 'No namespace takes this alert. Check intake.fallbackNamespace.');
   }
