@@ -18,6 +18,7 @@ const incidentSpecSchema = z.object({
   cause: z.string().max(MAX_STATEMENT).describe('The cause.'),
   object: objectRefSchema.optional().describe('The thing that was at fault.'),
   category: z.string().max(63).optional().describe('The kind of failure.'),
+  startedAt: z.string().optional().describe('When the fault began, if known.'),
   resolution: z.string().max(MAX_STATEMENT).optional().describe('What fixed it.'),
   mistaken: z.string().max(63).optional().describe('The category of the diagnosis that a person corrected.'),
   signs: z.array(z.string()).optional().describe('What was seen, without names. Similarity is computed from these.'),

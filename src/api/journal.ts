@@ -96,7 +96,13 @@ export const journalEntrySchema = z.discriminatedUnion('kind', [
   /** What a feature wants remembered. Its `status` is laid over the Investigation's. */
   entry('feature', { name: z.string(), data: z.unknown().optional(), status: investigationStatusSchema.optional() }),
   /** Closes a run. When `Waiting`, the message is the question to the person. */
-  entry('end', { phase: z.enum(['Complete', 'Failed', 'Waiting']), reason: z.string(), message: z.string() }),
+  entry('end', {
+    phase: z.enum(['Complete', 'Failed', 'Waiting']),
+    reason: z.string(),
+    message: z.string(),
+    /** Why a side run failed. The other fields then repeat the run before it. */
+    failure: z.string().optional(),
+  }),
 ]);
 export type JournalEntry = z.infer<typeof journalEntrySchema>;
 export type Journal = readonly JournalEntry[];

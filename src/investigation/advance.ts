@@ -7,7 +7,7 @@ import { questionOf } from '../digest/question.ts';
 import { Records } from '../evidence/records.ts';
 import { Redactor } from '../evidence/redactor.ts';
 import { limitsOf } from '../model/limits.ts';
-import { lastEnding, nextInput, RECHECK } from './journal.ts';
+import { isSideRun, lastEnding, nextInput } from './journal.ts';
 import type { Ending, Ports } from './ports.ts';
 import { redactSpec, unreadMessages } from './redact-input.ts';
 import { runStages } from './stages.ts';
@@ -29,9 +29,9 @@ function opening(journal: Journal, input: Input, redactor: Redactor, at: string)
   return [...opened, ...messages.map((message) => ({ ...message, at }))];
 }
 
-/** A recheck that could not look takes nothing from the diagnosis. */
+/** A side run that fails takes nothing from the diagnosis. */
 function failedEnding(journal: Journal, input: Input, failure: Omit<Ending, 'phase'>): Ending {
-  return input.type === RECHECK ? lastEnding(journal) : { phase: 'Failed', ...failure };
+  return isSideRun(input) ? { ...lastEnding(journal), failure: failure.message } : { phase: 'Failed', ...failure };
 }
 
 async function attempt(journal: Journal, input: Input, ports: Ports, cancelled: AbortSignal): Promise<Journal> {
@@ -69,7 +69,8 @@ async function attempt(journal: Journal, input: Input, ports: Ports, cancelled: 
     open();
     writer.add({ kind: 'timeout' });
     if (entriesOf(latestRun(writer.journal), 'timeout').length >= ATTEMPTS) {
-      const message = `The run took longer than ${timeout}, twice. Raise spec.rerun to try again.`;
+      const advice = isSideRun(input) ? '' : ' Raise spec.rerun to try again.';
+      const message = `The run took longer than ${timeout}, twice.${advice}`;
       writer.add({ kind: 'end', ...failedEnding(writer.journal, input, { reason: 'TimedOut', message }) });
     }
   } finally {

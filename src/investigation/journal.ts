@@ -12,6 +12,13 @@ export type { Input, Journal };
 
 /** The type of a run's input, and the name of the journal entry with its result. */
 export const RECHECK = 'recheck';
+/** The type of a run that carries out a person's moves in Guided mode. */
+export const MOVE = 'move';
+
+/** A recheck, a draft or an autopilot's step concludes nothing, so it leaves the phase as it found it. */
+export function isSideRun({ type }: Input): boolean {
+  return !['start', 'message', MOVE].includes(type);
+}
 
 /** An alert's status and annotations change while it is the same alert, so they are no part of the question. */
 function questionHash(spec: InvestigationSpec): string {
@@ -37,14 +44,22 @@ export function messagesRead(journal: Journal): number {
   return lastOf(journal, 'message')?.number ?? earlierStatus(journal)?.handled?.messages ?? 0;
 }
 
+function isAutomatic(type: string, journal: Journal, { metadata, spec, status }: Investigation): boolean {
+  if (type !== 'message')
+    return !spec.rerun && (spec.alert !== undefined || metadata.labels?.[TRIGGER_LABEL] !== undefined);
+  const read = journal.length > 0 ? messagesRead(journal) : status?.handled?.messages;
+  const unread = spec.messages?.slice(read) ?? [];
+  return unread.length > 0 && unread.every(({ author }) => author === 'Autopilot');
+}
+
 /** An input of any type for the spec as it stands. Features make their own inputs with it. */
-export function inputOf(type: string, journal: Journal, { metadata, spec, status }: Investigation): Input {
-  const triggered = spec.alert !== undefined || metadata.labels?.[TRIGGER_LABEL] !== undefined;
+export function inputOf(type: string, journal: Journal, investigation: Investigation): Input {
+  const { spec, status } = investigation;
   return {
     type,
     spec,
     question: questionHash(spec),
-    automatic: triggered && type !== 'message' && !spec.rerun,
+    automatic: isAutomatic(type, journal, investigation),
     ...(journal.length === 0 && status?.handled ? { earlier: status } : {}),
   };
 }

@@ -2,7 +2,7 @@ import type { ConfigSpec } from '../api/config.ts';
 import type { Investigation, InvestigationStatus } from '../api/investigation.ts';
 import type { Input, Journal, JournalEntry } from '../api/journal.ts';
 import { advance, failedRun } from '../investigation/advance.ts';
-import { RECHECK } from '../investigation/journal.ts';
+import { isSideRun, RECHECK } from '../investigation/journal.ts';
 import type { Ending } from '../investigation/ports.ts';
 import { statusOf } from '../investigation/status.ts';
 import { KubeError } from '../kube/error.ts';
@@ -39,6 +39,8 @@ function running(status: InvestigationStatus): InvestigationStatus {
 export class InvestigationWork implements Work {
   readonly config: ConfigSpec;
   readonly claim: Claim;
+  /** The status no longer follows the journal, which can't be read, or says what the API server refuses. */
+  givenUp = false;
   private readonly store: JournalStore;
 
   constructor(
@@ -82,14 +84,14 @@ export class InvestigationWork implements Work {
     context.metrics.runs.inc({ phase, outcome });
     context.metrics.runSeconds.observe(seconds);
     context.log.info({ namespace, name, input: input.type, phase, outcome, seconds }, 'run ended');
-    // A recheck concludes nothing anew, and records an Event of its own.
-    if (phase !== 'Pending' && input.type !== RECHECK)
+    if (phase !== 'Pending' && !isSideRun(input))
       await recordEvent(context, this.investigation, endingEvent(this.investigation));
   }
 
   updateStatus(change: (investigation: Investigation) => InvestigationStatus): Promise<void> {
     return this.claim.writeStatus((current) => {
       const status = { ...current.status, ...change(current) };
+      if (this.givenUp) return status;
       // The summary tells of recovery and fixes too.
       return { ...status, summary: statusOf(this.journal, { ...current, status }).summary };
     });

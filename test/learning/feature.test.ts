@@ -3,7 +3,7 @@ import { recordedQuery } from '../../scripts/recall/recorded-query.ts';
 import { SIGNS_VERSION } from '../../src/api/incident.ts';
 import { KINDS } from '../../src/kube/kinds.ts';
 import { learningFeatures } from '../../src/operator/features/learning.ts';
-import { prepare } from '../support/scripted-model-run.ts';
+import { BUILT_IN, prepare } from '../support/scripted-model-run.ts';
 
 const [learning] = learningFeatures;
 
@@ -31,4 +31,30 @@ test("a person's moves are not charged to the alert", async () => {
   };
   await learning({}).afterRun(work);
   expect(inputs).toMatchObject([{ type: 'move', automatic: false }]);
+});
+
+test('an unconfirmed diagnosis of the same occurrence is no lead, but an earlier or a confirmed one is', async () => {
+  const items = [];
+  const client = {
+    pages: () => [{ items }],
+    get: async (_kind, _namespace, name) => items.find(({ metadata }) => metadata.name === name),
+    create: async (_kind, incident) => items[items.push(incident) - 1],
+  };
+  const investigate = async (name) => {
+    const run = await prepare({ ports: { library: BUILT_IN, model: undefined } });
+    run.investigation.metadata.name = name;
+    const feature = learning({ client });
+    const work = Object.assign(run, { journal: run.stored });
+    Object.assign(run.ports, feature.ports({ ...run.ports }, work));
+    const { similar = [] } = await run.go();
+    if (items.length === 0) await feature.afterRun(work);
+    return similar.map(({ origin }) => origin);
+  };
+  await investigate('first');
+  expect(await investigate('second')).toEqual([]);
+  const [{ spec }] = items;
+  items.push({ metadata: { name: 'old' }, spec: { ...spec, origin: 'old', at: '2020', startedAt: '2020' } });
+  expect(await investigate('second')).toEqual(['old']);
+  spec.standing = 'Confirmed';
+  expect(await investigate('second')).toEqual(['first']);
 });

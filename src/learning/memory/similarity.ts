@@ -8,9 +8,13 @@ const MAX_TEXT_WORDS = 2000;
 /** Fewer pairs of words than this turn up in unrelated texts. */
 const MIN_PAIRS = 3;
 
+type Fault = Pick<IncidentSpec, 'object' | 'category' | 'startedAt'>;
+
 export interface Query {
   signs: string[];
   symptom: string;
+  /** What the run has diagnosed so far. */
+  fault?: Fault;
 }
 
 /** What a look-up needs of an Incident. */
@@ -18,6 +22,8 @@ export interface Entry extends Pick<IncidentSpec, 'standing' | 'at' | 'category'
   name: string;
   /** The same for repeats of one failure. */
   story: string;
+  /** Set if it could only repeat a diagnosis of that occurrence, since no person has added anything. */
+  echoes?: string;
   signs: string[];
   /** The words of its symptom or title, if it has no signs to go by. */
   title: string[];
@@ -49,12 +55,18 @@ function holds(sorted: Uint32Array, value: number): boolean {
   return sorted[low] === value;
 }
 
+/** With no start, one occurrence of a fault can't be told from the next. */
+function occurrenceOf({ object, category, startedAt }: Fault = {}): string | undefined {
+  return object && startedAt && `${object.kind}/${object.name} ${category} ${startedAt}`;
+}
+
 export function entryOf({ metadata: { name }, spec }: Pick<Incident, 'metadata' | 'spec'>): Entry {
   const { standing, at, category, mistaken, object, text } = spec;
   const signs = spec.signsVersion === SIGNS_VERSION ? (spec.signs ?? []) : [];
   return {
     ...{ name, standing, at, category, mistaken, signs },
     story: category ? `${category} ${object?.name}` : name,
+    echoes: standing === 'Diagnosed' && !spec.resolution ? occurrenceOf(spec) : undefined,
     title: signs.length === 0 && standing !== 'Diagnosed' ? unique(wordsIn(spec.symptom ?? '')) : [],
     pairs: text ? Uint32Array.from(new Set(pairsOf(wordsIn(text).slice(0, MAX_TEXT_WORDS)))).sort() : undefined,
   };
@@ -73,8 +85,10 @@ function scorer({ signs, symptom }: Query): (entry: Entry) => number {
 /** The best matches, one for each story. Of equals, what a person vouched for comes first, and then the newest. */
 export function mostAlike(entries: Iterable<Entry>, query: Query, except?: string): Match[] {
   const scoreOf = scorer(query);
+  const occurrence = occurrenceOf(query.fault);
   const alike: { entry: Entry; score: number }[] = [];
   for (const entry of entries) {
+    if (occurrence && entry.echoes === occurrence) continue;
     const score = scoreOf(entry);
     if (score >= MIN_SCORE) alike.push({ entry, score });
   }

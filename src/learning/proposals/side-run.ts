@@ -1,12 +1,11 @@
 import type { Investigation } from '../../api/investigation.ts';
-import { lastOf } from '../../api/journal.ts';
-import { type Ending, FINISHED, type Run } from '../../investigation/ports.ts';
+import { lastEnding } from '../../investigation/journal.ts';
+import type { Ending, Run } from '../../investigation/ports.ts';
 import { statusOf } from '../../investigation/status.ts';
 
 /** A run that drafts or decides ends as the one before it did, so an open question or a failure still stands. */
 export function endingBefore({ writer }: Run): Ending {
-  const { phase, reason, message } = lastOf(writer.journal, 'end') ?? FINISHED;
-  return { phase, reason, message };
+  return lastEnding(writer.journal);
 }
 
 /** The Investigation with nothing in it that may not reach a model or a repository. */

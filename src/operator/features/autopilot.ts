@@ -17,7 +17,7 @@ async function decide(work: Work, point: string): Promise<Decision> {
   const known =
     decisionAt(point, work.journal) ?? decisionByRule(work.investigation, work.journal, linkedTo(work).length > 0);
   if (known) return known;
-  await work.run(inputOf(AUTOPILOT, work.journal, work.investigation));
+  await work.run({ ...inputOf(AUTOPILOT, work.journal, work.investigation), automatic: true });
   return decisionAt(point, work.journal) ?? { state: 'HandedOver', message: "The autopilot's run failed." };
 }
 

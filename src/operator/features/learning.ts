@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import type { Similar } from '../../api/incident.ts';
-import { inputOf } from '../../investigation/journal.ts';
+import { inputOf, isSideRun, MOVE } from '../../investigation/journal.ts';
 import type { Ending, Leads, Ports, Run } from '../../investigation/ports.ts';
+import { standingOf } from '../../investigation/standing.ts';
 import { statusOf } from '../../investigation/status.ts';
 import { clusterKeeper } from '../../learning/keeper.ts';
 import { carryOut } from '../../learning/memory/carry-out.ts';
@@ -9,14 +10,13 @@ import { causeOf, circumstances, incidentName, MEMORY_ENTRY } from '../../learni
 import { leadText } from '../../learning/memory/lead-text.ts';
 import { Memory } from '../../learning/memory/memory.ts';
 import { signsOf } from '../../learning/memory/signs.ts';
+import type { Query } from '../../learning/memory/similarity.ts';
 import { procedureTools } from '../../learning/procedures/tools.ts';
 import { memoryRequest, type Tenant } from '../../learning/requests.ts';
 import { isSelfTest } from '../../learning/self-test.ts';
 import type { OperatorContext } from '../context.ts';
 import type { Feature, Work } from '../feature.ts';
 import type { FeatureFactory } from '../features.ts';
-
-const MOVE = 'move';
 
 class Learning implements Feature {
   readonly name = 'learning';
@@ -62,20 +62,26 @@ class Learning implements Feature {
   }
 
   private async guide(run: Run, work: Work): Promise<Ending | undefined> {
-    const { type, spec } = run.input;
-    if (spec.mode !== 'Guided' || !['start', 'message', MOVE].includes(type)) return undefined;
+    if (run.input.spec.mode !== 'Guided' || isSideRun(run.input)) return undefined;
     const { guide } = await import('../../learning/guided/guide.ts');
     const { investigation } = work;
     return guide(run, investigation.spec.moves ?? [], clusterKeeper(this.tenant(work), this.memory, investigation));
   }
 
-  private async withLeads(earlier: Leads | undefined, { input, context, ports }: Run, work: Work): Promise<Leads> {
+  private async withLeads(
+    earlier: Leads | undefined,
+    { input, context, ports, writer }: Run,
+    work: Work,
+  ): Promise<Leads> {
     const { leads = [], tools = [], entries = [] } = earlier ?? {};
     const { symptom } = context.digest.question;
     const signs = input.type === 'start' ? context.records.redactor.data(signsOf(context.digest)) : undefined;
     const listed = work.investigation.status?.similar;
+    const fault = standingOf(writer.journal)?.assessment.rootCause;
     // What people told the memory was redacted by pattern only. This run knows the namespace's own secrets.
-    const similar = context.records.redactor.data(signs ? await this.similar(work, signs, symptom) : (listed ?? []));
+    const similar = context.records.redactor.data(
+      signs ? await this.similar(work, { signs, symptom, fault }) : (listed ?? []),
+    );
     const status = listed || similar.length > 0 ? { similar } : {};
     if (input.type === 'start' || input.type === 'message') this.investigated.add(work);
     const forAgent = ports.model && input.spec.mode !== 'Guided';
@@ -87,14 +93,12 @@ class Learning implements Feature {
   }
 
   /** A run does without leads rather than fail. */
-  private similar(work: Work, signs: string[], symptom: string): Promise<Similar[]> {
+  private similar(work: Work, query: Query): Promise<Similar[]> {
     const { namespace } = this.tenant(work);
-    return this.memory
-      .similar(namespace, { signs, symptom }, incidentName(work.investigation))
-      .catch((err: unknown) => {
-        this.context.log.warn({ err, namespace }, 'cannot look up similar incidents');
-        return [];
-      });
+    return this.memory.similar(namespace, query, incidentName(work.investigation)).catch((err: unknown) => {
+      this.context.log.warn({ err, namespace }, 'cannot look up similar incidents');
+      return [];
+    });
   }
 
   private async remember(work: Work): Promise<void> {
@@ -116,6 +120,7 @@ class Learning implements Feature {
     const incident = {
       ...circumstances(investigation, journal),
       ...causeOf(rootCause),
+      startedAt: rootCause.startedAt,
       standing: 'Diagnosed' as const,
     };
     await this.memory

@@ -29,8 +29,8 @@ async function answer(work: Work, number: number): Promise<void> {
     answersOf(work.journal).find((candidate) => candidate.number === number);
   const input = inputOf(PROPOSAL, work.journal, work.investigation);
   // A person's request is not charged to the alert that began the investigation.
-  if (!stored()) await work.run({ ...input, automatic: input.automatic && autopilot });
-  const { draft, refusal = lastOf(work.journal, 'end')?.message ?? '' } = stored() ?? {};
+  if (!stored()) await work.run({ ...input, automatic: autopilot });
+  const { draft, refusal = lastOf(work.journal, 'end')?.failure ?? '' } = stored() ?? {};
   const message = oneLine(draft?.title ?? refusal, MAX_MESSAGE);
   const summary: ProposalSummary = { number, type, state: draft ? 'Drafted' : 'Refused', message };
   await work.updateStatus(({ status }) => ({

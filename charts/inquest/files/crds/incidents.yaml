@@ -92,6 +92,9 @@ spec:
                   description: The kind of failure.
                   type: string
                   maxLength: 63
+                startedAt:
+                  description: When the fault began, if known.
+                  type: string
                 resolution:
                   description: What fixed it.
                   type: string
