@@ -35,6 +35,8 @@ export interface Feature {
    * `requeueAfterMs` survives a restart. A rejection is retried with back-off, and holds up no other feature.
    */
   afterRun?(work: Work): Promise<{ requeueAfterMs: number } | undefined>;
+  /** Its `afterRun` makes no run, so it is also called when the journal can't be read or the result can't be stored. */
+  needsNoJournal?: boolean;
   /** The status fields that it writes with `updateStatus`. Runs leave them as they are, like its conditions. */
   statusFields?: (keyof InvestigationStatus)[];
   /** Spares an Investigation's evidence from eviction. */

@@ -21,18 +21,20 @@ const REFUSED = {
 };
 
 /** Trying again would fail again, and whoever waits for Complete would wait for ever. */
-async function giveUp({ claim }: InvestigationWork, why: { reason: string; message: string }): Promise<void> {
+async function giveUp(work: InvestigationWork, why: { reason: string; message: string }): Promise<void> {
   const drafts = [
     { type: 'Complete', status: 'True' as const, ...why },
     { type: 'Ready', status: 'False' as const, ...why },
   ];
-  const { metadata } = claim.investigation;
-  await claim.writeStatus((current) => ({
-    ...current.status,
+  const { metadata } = work.investigation;
+  work.givenUp = true;
+  await work.claim.writeStatus(({ status, ...current }) => ({
+    ...status,
     phase: 'Failed',
-    conditions: conditionsOf(drafts, current, new Date().toISOString()),
+    // A look that is still due would never be taken, and would keep the Investigation from expiring.
+    recovery: status?.recovery?.nextCheckAt ? undefined : status?.recovery,
+    conditions: conditionsOf(drafts, { ...current, metadata, status }, new Date().toISOString()),
   }));
-  await claim.annotate(settledMarks(metadata, undefined));
 }
 
 /** Makes the run that the spec asks for, if any, and brings the status up to date. */
@@ -48,9 +50,9 @@ async function settle(leader: Leader, work: InvestigationWork): Promise<boolean>
   const metadata = { ...work.investigation.metadata, generation: answered?.observedGeneration };
   const times: number[] = [];
   const errors: unknown[] = [];
-  for (const feature of leader.features) {
+  for (const feature of leader.features.filter(({ needsNoJournal }) => needsNoJournal || !work.givenUp)) {
     // Any write can bring a newer spec. A feature's run would then note its question and messages as handled.
-    if (nextInput(work.journal, work.investigation)) return false;
+    if (!work.givenUp && nextInput(work.journal, work.investigation)) return false;
     const result = await feature.afterRun?.(work).catch((error: unknown) => void errors.push(error));
     if (result) times.push(Date.now() + result.requeueAfterMs);
   }
@@ -85,7 +87,6 @@ export async function reconcile(
     if (!unreadable && !hasStatus(err, 413, 422)) throw err;
     log.error({ err, ...key }, 'gave up');
     await giveUp(work, unreadable ? { reason: 'TranscriptUnreadable', message: err.message } : REFUSED);
-    return undefined;
   }
   // What someone has asked for meanwhile waits its turn like any other request.
   return (await settle(leader, work)) ? undefined : 0;

@@ -31,6 +31,7 @@ function isFor({ sink, to }: Destination): (delivery: Delivery) => boolean {
 /** Tells the sinks. All that it must remember is in status.deliveries, so a restart repeats one attempt at most. */
 export class Deliveries implements Feature {
   readonly name = 'delivery';
+  readonly needsNoJournal = true;
   readonly statusFields: Feature['statusFields'] = ['deliveries'];
   private readonly turns = new Turns();
   private readonly pausedUntil = new Map<string, number>();

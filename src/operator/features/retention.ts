@@ -15,6 +15,7 @@ export function retentionFeature({ client, metrics }: OperatorContext): Feature 
   const expired = new Counter({ name: 'inquest_investigations_expired_total', help, registers: [metrics.registry] });
   return {
     name: 'retention',
+    needsNoJournal: true,
     async afterRun({ investigation, config }): Promise<{ requeueAfterMs: number } | undefined> {
       if (!expires(investigation)) return undefined;
       const { metadata } = investigation;

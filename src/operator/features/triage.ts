@@ -38,6 +38,7 @@ function resultOf({ assessment, ranking }: Diagnosis): string {
 /** What happens between the ranking and any model or sink: joining, and keeping quiet about old news. */
 export class IncidentTriage implements Feature {
   readonly name = 'triage';
+  readonly needsNoJournal = true;
   readonly statusFields: Feature['statusFields'] = ['alerts'];
   private readonly incidents: Incidents;
   private readonly joined: Counter;
