@@ -1,11 +1,12 @@
 import { API_VERSION, GROUP } from '../api/common.ts';
 import type { Investigation } from '../api/investigation.ts';
-import { type Journal, lastOf } from '../api/journal.ts';
+import { entriesOf, type Journal, lastOf } from '../api/journal.ts';
 import type { Snapshot } from '../digest/snapshot.ts';
 import { readJournal } from '../investigation/transcript.ts';
 import { ignoring } from '../kube/error.ts';
 import { INVESTIGATION, PLAYBOOK, TRANSCRIPT } from '../kube/inquest-kinds.ts';
 import type { Kind } from '../kube/kinds.ts';
+import { STORED_LOGS_ENTRY, type StoredLogsProbe } from '../learning/self-test.ts';
 import { AnswerTimeout, awaitAnswer } from './await-answer.ts';
 import type { Cluster } from './flags.ts';
 
@@ -74,6 +75,13 @@ function sourcesCheck({ telemetry }: Snapshot): Check {
   return { name: 'Metrics', state: 'skip', detail: 'No source is configured, or it has nothing on this namespace.' };
 }
 
+function storedLogsCheck(journal: Journal): Check {
+  const entry = entriesOf(journal, 'feature').find(({ name }) => name === STORED_LOGS_ENTRY);
+  if (!entry) return { name: 'Stored logs', state: 'skip', detail: 'No Loki is configured.' };
+  const { read, message } = entry.data as StoredLogsProbe;
+  return { name: 'Stored logs', state: read ? 'ok' : 'warn', detail: message };
+}
+
 function modelCheck(journal: Journal, asked: boolean): Check {
   if (!asked) return { name: 'Model', state: 'skip', detail: 'Pass --ask-model to try it. That costs a few requests.' };
   const model = lastOf(journal, 'model');
@@ -107,6 +115,7 @@ async function* probe(cluster: Cluster, { askModel = false, timeout }: ProbeOpti
     const snapshot = lastOf(journal, 'snapshot')?.snapshot as Snapshot | undefined;
     if (snapshot) yield* [readerCheck(snapshot), sourcesCheck(snapshot)];
     else yield { name: 'Reader', state: 'skip', detail: 'What the operator read was not stored.' };
+    if (!failure) yield storedLogsCheck(journal);
     yield modelCheck(journal, askModel);
   } catch (error) {
     if (!(error instanceof AnswerTimeout)) throw error;

@@ -26,7 +26,11 @@ const COMMANDS: [name: string, description: string, load: () => Loaded][] = [
   ],
   ['usage', 'Show model use and cost in the last 24 hours', (): Loaded => import('./commands/usage.ts')],
   ['investigate', 'Investigate step by step, approving each read', (): Loaded => import('./commands/investigate.ts')],
-  ['confirm', "Confirm an Investigation's cause, and remember it", (): Loaded => import('./commands/confirm.ts')],
+  [
+    'confirm',
+    "Confirm an Investigation's cause, or approve a procedure with playbook/NAME",
+    (): Loaded => import('./commands/confirm.ts'),
+  ],
   ['correct', 'Record the true cause of an Investigation', (): Loaded => import('./commands/correct.ts')],
   ['learn', 'Remember an old post-mortem', (): Loaded => import('./commands/learn.ts')],
   [

@@ -4,3 +4,11 @@ import type { Investigation } from '../api/investigation.ts';
 export function isSelfTest({ metadata }: Investigation): boolean {
   return metadata.generateName === 'doctor-';
 }
+
+/** The name of the journal entry in which the probe says whether Loki answered. */
+export const STORED_LOGS_ENTRY = 'stored-logs';
+
+export interface StoredLogsProbe {
+  read: boolean;
+  message: string;
+}

@@ -4,6 +4,7 @@ import { alertingFeatures } from './features/alerting.ts';
 import { learningFeatures } from './features/learning.ts';
 import { outsideFeatures } from './features/outside.ts';
 import { remediationFeatures } from './features/remediation.ts';
+import { selfTestFeature } from './features/self-test.ts';
 import { sharingFeatures } from './features/sharing.ts';
 
 export type FeatureFactory = (context: OperatorContext) => Feature;
@@ -15,4 +16,5 @@ export const FEATURES: FeatureFactory[] = [
   ...learningFeatures,
   ...sharingFeatures,
   ...remediationFeatures,
+  selfTestFeature,
 ];

@@ -92,7 +92,7 @@ describe('with the operator', () => {
   it('doctor passes for an editor, and tells a viewer what is lacking', async () => {
     expect(await inquest(['doctor'])).toMatchObject({
       code: 0,
-      out: expect.stringMatching(/ok +Operator.*\nok +Reader/),
+      out: expect.stringMatching(/ok +Operator.*\nok +Reader.*\n.*\nskip +Stored logs +No Loki/),
     });
     expect(await inquest(['doctor', '--ask-model'])).toMatchObject({
       code: 1,
