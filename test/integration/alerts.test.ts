@@ -175,8 +175,8 @@ test('each endpoint wants its credential, states its limits, and drops nothing s
 
 test('plain alerts of two namespaces keep apart in the fallback namespace, though they have one id', async () => {
   const operator = await alertingOperator(release, await webhookSink());
-  const post = async (namespace, status) =>
-    (await postTo(operator, 'json', { symptom: 'It is slow.', id: '1', namespace, status })).json();
+  const alert = { symptom: 'It is slow.', id: '1', startsAt: minutesAgo(1) };
+  const post = async (namespace, status) => (await postTo(operator, 'json', { ...alert, namespace, status })).json();
   expect([await post('gone-a'), await post('gone-b'), await post('gone-a', 'resolved'), await post('gone-b')]).toEqual([
     { fallback: 1 },
     { fallback: 1 },
