@@ -65,7 +65,7 @@ function nodesOf(entry: JournalEntry): TraceNode[] {
     case 'feature':
       return [{ text: entry.name }];
     case 'end':
-      return [{ text: `${entry.phase}: ${entry.message}` }];
+      return [{ text: entry.failure ? `This run failed: ${entry.failure}` : `${entry.phase}: ${entry.message}` }];
     default:
       return [];
   }

@@ -9,13 +9,19 @@ import { hasStatus } from '../kube/error.ts';
 import { INVESTIGATION } from '../kube/inquest-kinds.ts';
 import { MAX_EXPORT_BYTES, parseCase } from '../learning/team/export-file.ts';
 import { listPublished, openPublished } from '../learning/team/published.ts';
-import { teamRepository } from '../learning/team/team-repository.ts';
+import { NoTeamRepository, teamRepository } from '../learning/team/team-repository.ts';
 import { act } from './actions.ts';
 import { followCase, followRows } from './follow.ts';
 import type { WebPorts } from './ports.ts';
 import { eventStream } from './stream.ts';
 import { caseView } from './view/case.ts';
 import { rowOf } from './view/row.ts';
+
+/** Most installations begin without one, which is no failure. */
+function noRepository(error: unknown): null {
+  if (error instanceof NoTeamRepository) return null;
+  throw error;
+}
 
 const formSchema = investigationSpecSchema.pick({ symptom: true, links: true, mode: true, attended: true }).extend({
   target: z.string().refine(parseRef, 'Write Kind/name, such as deploy/storefront.').transform(parseRef).optional(),
@@ -51,7 +57,7 @@ export function apiRoutes(ports: WebPorts): Hono {
     .get('/session', (c) => c.json(ports.session))
     .get('/file', (c) => (ports.file ? c.json(caseView(ports.file)) : c.text('Drop the file here again.', 404)))
     .post('/file', async (c) => c.json(caseView(await parseCase(await c.req.text(), needed(c, 'name')))))
-    .get('/published', async (c) => c.json(await listPublished(await team(c))))
+    .get('/published', async (c) => c.json(await team(c).then(listPublished, noRepository)))
     .get('/published/case', async (c) => c.json(caseView(await openPublished(await team(c), needed(c, 'path')))))
     .get('/playbooks', async (c) =>
       c.json((await ports.library(c.req.query('context'), c.req.query('namespace'))).entries),

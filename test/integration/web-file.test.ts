@@ -151,7 +151,7 @@ test("lists and opens the team's published investigations", async (context) => {
   });
   const page = await visit(context, await cluster.person('view', await cluster.namespace('web-team')), [], github.env);
   await page.getByRole('link', { name: 'Published' }).click();
-  await sees(page.getByRole('alert'), 'repository is not known');
+  await sees(page.locator('.empty'), 'Enter its repository above');
   await page.getByLabel('Repository').fill(team.url);
   await page.keyboard.press('Enter');
   await page.getByRole('link', { name: 'Too little <b>memory</b>' }).click();

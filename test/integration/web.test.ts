@@ -220,6 +220,9 @@ test('the list is live and works from the keyboard, and each failure is explaine
   const path = investigationsPath(BARE, metadata.name);
   await sees(rows, 'pages are slow');
   await cluster.admin.call('PATCH', `${path}/status`, { status: { phase: 'Failed' } });
+  await page.setViewportSize({ width: 420, height: 720 });
+  expect((await rows.getByRole('link').first().boundingBox()).width).toBeGreaterThan(150);
+  await page.setViewportSize({ width: 1280, height: 720 });
   await page.button('Failed 1').click();
   await expect.poll(() => rows.count()).toBe(1);
   await page.button('Retry').click();

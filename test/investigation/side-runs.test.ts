@@ -4,6 +4,7 @@ import { inputOf, nextInput } from '../../src/investigation/journal.ts';
 import { statusOf } from '../../src/investigation/status.ts';
 import { endingBefore } from '../../src/learning/proposals/side-run.ts';
 import { proposalsFeature } from '../../src/operator/features/proposals.ts';
+import { traceOf } from '../../src/report/trace.ts';
 import { dialog } from '../support/guided-run.ts';
 import { BUILT_IN, play } from '../support/scripted-model-run.ts';
 
@@ -21,6 +22,7 @@ test.each(['proposal', 'autopilot'])('a %s run that breaks or times out leaves t
   const late = await advance([...stored], hurried, { ...ports, gather }, signal);
   for (const journal of [broken, late]) {
     expect(statusOf(journal, investigation)).toMatchObject({ phase: 'Complete', conditions: status.conditions });
+    expect(traceOf(journal).at(-1).children.at(-1).text).toContain('This run failed');
   }
 });
 

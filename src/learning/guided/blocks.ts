@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { parseRef } from '../../api/common.ts';
 import { type Approval, type Block, type BlockCall, MAX_BLOCK_CALLS } from '../../api/guided.ts';
 import { findKind } from '../../kube/kinds.ts';
+import { oneLine } from '../../report/printable.ts';
 import { callTool, type Tool } from '../../tools/registry.ts';
 import { callText } from '../call-text.ts';
 import { hashOf } from '../hash.ts';
@@ -16,7 +17,7 @@ function argumentNames({ input }: Tool): string[] {
 }
 
 export function toolLine(tool: Tool): string {
-  return `${[tool.name, ...argumentNames(tool).map((name) => `${name}=`)].join(' ')}  ${tool.description.slice(0, 120)}`;
+  return `${[tool.name, ...argumentNames(tool).map((name) => `${name}=`)].join(' ')}  ${oneLine(tool.description, 120)}`;
 }
 
 function asJson(text: string): unknown {

@@ -5,6 +5,8 @@ import type { KubeClient } from '../../kube/client.ts';
 import { ignoring } from '../../kube/error.ts';
 import { INQUEST_CONFIG } from '../../kube/inquest-kinds.ts';
 
+export class NoTeamRepository extends Error {}
+
 /** Undefined for most tenants, who may not read it. */
 export async function readableConfig(client: KubeClient): Promise<InquestConfig['spec'] | undefined> {
   return (await client.get<InquestConfig>(INQUEST_CONFIG, undefined, CONFIG_NAME).catch(ignoring(403, 404)))?.spec;
@@ -25,7 +27,7 @@ export async function teamRepository(
   if (chosen) return chosen;
   const address = investigation?.status?.teamRepository ?? (await readableConfig(client))?.repositories?.team;
   if (address) return repositoryAt(address);
-  throw new Error(
-    "The team's repository is not known. Give --repo, or set INQUEST_TEAM_REPOSITORY, or repositories.team in the InquestConfig.",
+  throw new NoTeamRepository(
+    "The team's repository is not known. Set INQUEST_TEAM_REPOSITORY, or repositories.team in the InquestConfig. A command also takes --repo.",
   );
 }

@@ -33,7 +33,8 @@ export function rowOf({ metadata, spec, status = {} }: Investigation): Row {
   const { phase = 'Pending', outcome, rootCause, usage } = status;
   const failure = phase === 'Failed' ? status.conditions?.find(({ type }) => type === 'Ready')?.message : undefined;
   const cause = correctionText(status) ? undefined : rootCause;
-  const answer = failure ?? status.question ?? correctionText(status) ?? rootCause?.statement;
+  const answer =
+    failure ?? (status.question && `It asks: ${status.question}`) ?? correctionText(status) ?? rootCause?.statement;
   const question = questionOf(spec).symptom || (spec.target && refText(spec.target)) || spec.links?.[0] || '';
   return {
     uid: metadata.uid ?? '',

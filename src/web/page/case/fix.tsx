@@ -50,6 +50,7 @@ function Offer({ stated, act }: { stated: Fix; act?: Act }): VNode {
             </TaskButton>
           )}
           {plan?.patchToCommit && <CopyButton label="Copy the patch to commit" text={plan.patchToCommit} />}
+          {plan && !plan.refusal && <small>The dry run passed. Nothing has changed yet.</small>}
           {!plan && <small>It changes nothing, and shows whether you can apply this.</small>}
         </div>
       )}

@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import { Fragment, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Guided } from '../../../api/guided.ts';
 import { printable } from '../../../report/printable.ts';
@@ -33,6 +33,25 @@ export function MoveButton({ task, move, label, made, primary }: MoveProps): VNo
   );
 }
 
+/** Two spaces part a tool's arguments from its description. */
+function Tools({ lines }: { lines: string[] }): VNode {
+  return (
+    <dl class="tools">
+      {lines.map((line) => {
+        const [usage, ...description] = printable(line).split('  ');
+        return (
+          <Fragment key={line}>
+            <dt>
+              <code>{usage}</code>
+            </dt>
+            <dd>{description.join(' ')}</dd>
+          </Fragment>
+        );
+      })}
+    </dl>
+  );
+}
+
 export function Turn(dialog: Dialog): VNode {
   const { guided, task, move } = dialog;
   const [action, setAction] = useState<TurnKind>('Ask');
@@ -57,7 +76,7 @@ export function Turn(dialog: Dialog): VNode {
         ))}
       </div>
       <textarea name="text" aria-label="Your turn" rows={2} required placeholder={TURNS[action][1]} />
-      {action === 'Tool' && <pre class="response">{guided.tools.join('\n')}</pre>}
+      {action === 'Tool' && <Tools lines={guided.tools} />}
       {action === 'Done' && (
         <div class="pair">
           <input name="resolution" aria-label="Resolution" placeholder="What fixes it" />

@@ -16,7 +16,7 @@ interface Props {
 }
 
 function PublishedList({ scope, repository }: Props): VNode {
-  const { data, problem } = useLoaded<Published[]>(apiPath('published', { ...scope, repository }));
+  const { data, problem } = useLoaded<Published[] | null>(apiPath('published', { ...scope, repository }));
   const [typed, setTyped] = useState('');
   const found = data?.filter(({ path, writeUp }) => `${path} ${writeUp}`.toLowerCase().includes(typed));
   return (
@@ -31,14 +31,20 @@ function PublishedList({ scope, repository }: Props): VNode {
         />
         <input
           aria-label="Repository"
-          placeholder="Another repository: https://github.com/OWNER/NAME"
+          placeholder="Repository: https://github.com/OWNER/NAME"
           defaultValue={repository}
           onChange={(e): void =>
             location.assign(hrefOf('published', { ...scope, repository: e.currentTarget.value.trim() }))
           }
         />
       </div>
-      {!data && <Pending problem={problem} />}
+      {data === undefined && <Pending problem={problem} />}
+      {data === null && (
+        <p class="empty">
+          Write-ups that your team has merged appear here. Enter its repository above, or set{' '}
+          <code>INQUEST_TEAM_REPOSITORY</code> for <code>inquest ui</code>.
+        </p>
+      )}
       {found?.length === 0 && <p class="empty">{typed ? 'No write-up matches.' : 'Nothing has been published yet.'}</p>}
       {found?.map(({ path, month, title, url, writeUp }) => (
         <details key={path} class="card">

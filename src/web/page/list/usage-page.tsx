@@ -32,7 +32,15 @@ function Totals({ by, totals }: { by: string; totals: Total[] }): VNode {
       <table class="totals">
         <thead>
           <tr>
-            {['Name', 'Investigations', 'Without a model', 'Requests', 'Tokens', 'Cost', 'Share'].map((heading) => (
+            {[
+              by.replace(/^./, (first) => first.toUpperCase()),
+              'Investigations',
+              'Without a model',
+              'Requests',
+              'Tokens',
+              'Cost',
+              'Share',
+            ].map((heading) => (
               <th key={heading}>{heading}</th>
             ))}
           </tr>
