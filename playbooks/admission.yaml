@@ -15,6 +15,7 @@ spec:
     limitRange: '(?P<why>(maximum|minimum) \S+ usage per (Container|Pod) is.*|\S+ max limit to request ratio.*)'
     podSecurity: 'violates PodSecurity "(?P<level>[^"]+)": (?P<why>.*)'
     webhookDown: 'failed calling webhook "(?P<name>[^"]+)": (?P<why>.*)'
+    webhookService: 'https://(?P<name>[\w-]+)\.(?P<namespace>[\w-]+)\.svc'
     webhookDenies: 'admission webhook "(?P<name>[^"]+)" denied the request:? ?(?P<why>.*)'
   let:
     complaints: >-
@@ -108,6 +109,7 @@ spec:
     webhook-down:
       let:
         hook: capture(refusal, signatures.webhookDown)
+        server: capture(refusal, signatures.webhookService)
         defined: digest.webhooks.filter(w, w.name == hook.name).map(w, w.configuration)
       conclude:
         object: "${any(defined) ? defined[0] : 'Webhook/' + hook.name}"
@@ -116,6 +118,7 @@ spec:
           Admission webhook ${hook.name} cannot be called and fails closed, so no pod of ${subject} can be created:
           ${hook.why}
         plain: ${subject.name} cannot start, because a check that every new pod must pass is not answering.
+        blames: "server.namespace == ns ? ['Service/' + server.name] : []"
         cite: [refusal, "defined.map(d, field(d, 'webhooks[' + hook.name + '].clientConfig.service'))"]
         nextSteps:
           - description: Repair the webhook's server, or remove its configuration if it is gone for good.

@@ -88,20 +88,31 @@ spec:
       let:
         refusals: said.matching(signatures.forbidden)
         need: capture(refusals, signatures.forbidden)
-        dangling: workload.bindings.filter(b, b.roleState == 'missing')
+        bindings: digest.bindings.filter(b, need.account in b.accounts)
+        dangling: bindings.filter(b, b.roleState == 'missing')
+        tooNarrow: bindings.filter(b, b.role.startsWith('Role/') && b.grants.exists(g, g.endsWith(' ' + need.resource)))
+        astray: >-
+          digest.bindings.filter(b, any(b.accounts) && !(need.account in b.accounts) && need.verb + ' ' + need.resource
+          in b.grants)
+        misspelled: astray.filter(b, b.orphaned || b.accounts.exists(a, a.endsWith('/' + need.account)))
+        wrongAccount: any(astray) && (need.account == 'default' || any(released.matching('serviceAccountName$')))
+        meant: "(misspelled + (wrongAccount ? astray : [])).take(1)"
         bound: >-
-          any(dangling) ? ' ' + dangling[0].ref + ' grants ' + dangling[0].role + ', which does not exist.' : clause('
-          It is bound to ', workload.bindings.map(b, b.role), clause(', which allows ', workload.bindings.map(b,
-          b.grants).flatten(), '') + '.')
+          any(dangling) ? ' ' + dangling[0].ref + ' grants ' + dangling[0].role + ', which does not exist.' : any(meant) ?
+          ' ' + meant[0].ref + ' grants that to ServiceAccount ' + say(meant[0].accounts) + (meant[0].orphaned ?
+          ', which does not exist.' : ' instead.') : clause(' It is bound to ', bindings.map(b, b.role),
+          clause(', which allows ', bindings.map(b, b.grants).flatten(), '') + '.')
       conclude:
-        object: ServiceAccount/${need.account}
+        object: >-
+          ${((dangling + misspelled).map(b, b.ref) + (wrongAccount ? [workload.ref] : []) + tooNarrow.map(b, b.role) +
+          ['ServiceAccount/' + need.account])[0]}
         category: RbacForbidden
         statement: >-
           ${workload} runs as ServiceAccount ${need.account}, which has no RBAC permission to ${need.verb}
           ${need.resource}${clause(' in API group ', need.group, '')}.${bound}${was}
         plain: ${workload.name} fails, because it is not allowed to ask Kubernetes for something that it needs.
         since: refusals[0].since
-        cite: [refusals, "workload.bindings.map(b, field(b.role, 'rules'))", changed]
+        cite: [refusals, "bindings.map(b, field(b.role, 'rules'))", "meant.map(b, field(b, 'subjects'))", changed]
         nextSteps:
           - description: If it should be allowed, create a role.
             command: >-
@@ -275,7 +286,9 @@ spec:
           e.message.matches(signatures.complaint)))
         named: settings.filter(m, words.exists(e, e.text.contains(m.path)))
         edited: workload.configChanges.map(c, c.object)
+        crlf: pod.references.filter(r, r.crlfScripts.exists(k, words.exists(e, e.text.contains(k))))
       next:
+        - {when: any(crlf), goto: line-endings}
         - {when: any(words.matching(signatures.badArgument)), goto: bad-argument}
         - {when: any(words.matching(signatures.noProgram)), goto: no-program}
         - {when: any(words.take(3).matching(signatures.unset)), goto: unset}
@@ -299,6 +312,18 @@ spec:
         cite: [exit, words]
         openChecks: ["${clause('A lead: ', workload.oddities, '.')}"]
         nextSteps: *undo
+    line-endings:
+      conclude:
+        object: ${crlf[0].ref}
+        category: ScriptHasCrlf
+        statement: >-
+          ${who} ${fails}, because the script ${crlf[0].crlfScripts} in ${crlf[0].ref} has Windows (CRLF) line endings:
+          ${top}
+        plain: ${workload.name} fails at once, because its start script was saved with the wrong line endings.
+        since: since
+        cite: [top, "field(crlf[0].ref, 'data')"]
+        nextSteps:
+          - description: Save the script with LF line endings, and apply the ConfigMap again.
     bad-argument:
       let:
         error: words.matching(signatures.badArgument)[0]

@@ -22,6 +22,8 @@ spec:
     degraded: '(?i)NOREPLICAS|CLUSTERDOWN|MASTERDOWN|system is in recovery mode|NotEnoughReplicas'
     # Words that only a backend says. Others may well be about the program's own users.
     backend: '(?i)password authentication failed for|access denied for user|WRONGPASS|\bNOAUTH\b|too many (clients|connections)|connection slots|max number of clients|read.only transaction|against a read only replica|OOM command not allowed|\bMISCONF\b|NOREPLICAS|x509: cert|certificate verify failed'
+    # The playbook application-error tells these.
+    rbac: 'system:serviceaccount:\S+ cannot '
     inbound: '(?i)(request|call|connection|handshake error|attempt)s? from |from client|\bclient: \d'
     telemetry: '(?i)\b(traces?|spans|metrics|telemetry|otlp)\b.*\b(export|upload|flush)|\bexport\w* (\w+ )?(traces?|spans|metrics)|statsd|profiler'
     slow: '(?i)deadline exceeded|timed? ?out'
@@ -40,7 +42,8 @@ spec:
     telling: >-
       errors.filter(e, unready || !e.routine || any(ownChanges + subject.calleeChanges) ||
       e.message.matches(signatures.backend))
-    errors: (subject.errors + unplaced).filter(e, unready || !e.message.matches(signatures.telemetry))
+    errors: >-
+      (subject.errors + unplaced).without(signatures.rbac).filter(e, unready || !e.message.matches(signatures.telemetry))
     unresolved: errors.matching(signatures.unresolved)
     failed: unresolved + errors.matching(signatures.unreachable)
     first: (failed + errors)[0]

@@ -16,9 +16,11 @@ spec:
     changed: released + workload.configChanges
     exit: "field(pod, subject.statusField + (subject.state == 'terminated' ? '.state' : '.lastState'))"
     limit: field(workload, subject.field + '.resources')
+    defaulted: pod.defaulted.matches('memory[\\w, -]* limit for (init )?container ' + subject.name + '(;|$)')
     where: >-
       subject.limits.memory == '' ? 'with no memory limit, so its node ran out' : 'at its memory limit of ' +
-      subject.limits.memory
+      subject.limits.memory + (defaulted ? ', the default of ' + (any(digest.limitRanges) ? say(digest.limitRanges) :
+      'a LimitRange') : '')
   entrypoint: limit
   steps:
     limit:

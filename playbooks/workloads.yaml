@@ -62,7 +62,8 @@ spec:
         proof: Latent
         statement: >-
           ${subject} is scaled to 0 replicas${any(scalings) ? ' since ' + time(scalings[0].last) : ''}${clause(', so
-          nothing serves ', subject.services, '')}.
+          nothing serves ', subject.services, '')}${clause(', which is behind the admission webhook ',
+          digest.webhooks.filter(w, w.service in subject.services), '')}.
         plain: ${subject.name} is switched off.
         since: "any(scalings) ? scalings[0].last : 0"
         cite: ["field(subject, 'spec.replicas')", scalings.take(1)]

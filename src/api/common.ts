@@ -1,5 +1,7 @@
 import * as z from 'zod';
 
+/** Where the identities that read for Inquest are named. */
+export const READERS_NAMESPACE = 'inquest-readers';
 export const GROUP = 'inquest.dev';
 export const VERSION = 'v1alpha1';
 export const API_VERSION = `${GROUP}/${VERSION}`;

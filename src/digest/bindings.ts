@@ -1,34 +1,35 @@
 import type { V1Role, V1RoleBinding } from '@kubernetes/client-node';
+import { READERS_NAMESPACE } from '../api/common.ts';
 import type { Typed } from '../kube/objects.ts';
 import type { Inventory } from './inventory.ts';
-import type { WorkloadFacts } from './schema/workload.ts';
+import type { BindingFacts } from './schema/surroundings.ts';
 import { refOf } from './sheets.ts';
 
 export type RoleBinding = Typed<V1RoleBinding>;
 
-/** The roles that are bound to one ServiceAccount of the namespace, and what they allow. */
-export function bindingFacts(serviceAccount: string, inventory: Inventory): WorkloadFacts['bindings'] {
+/** The bindings of the namespace's ServiceAccounts, and what their roles allow. */
+export function bindingFacts(inventory: Inventory): BindingFacts[] {
   const { namespace } = inventory.snapshot;
   const bindings = ['RoleBinding', 'ClusterRoleBinding'].flatMap((kind) => inventory.all<RoleBinding>(kind));
-  return bindings
-    .filter(({ subjects }) =>
-      subjects?.some(
-        (subject) =>
-          subject.kind === 'ServiceAccount' &&
-          subject.name === serviceAccount &&
-          (subject.namespace ?? namespace) === namespace,
-      ),
-    )
-    .map((binding) => {
-      const { kind, name } = binding.roleRef;
-      const rules = inventory.get<Typed<V1Role>>(`${kind}/${name}`)?.rules ?? [];
-      return {
-        ref: refOf(binding),
-        role: `${kind}/${name}`,
-        roleState: inventory.presence(kind, name),
-        grants: rules.flatMap(({ verbs, resources = [] }) =>
-          verbs.flatMap((verb) => resources.map((resource) => `${verb} ${resource}`)),
+  return bindings.map((binding) => {
+    const { kind, name } = binding.roleRef;
+    const rules = inventory.get<Typed<V1Role>>(`${kind}/${name}`)?.rules ?? [];
+    const accounts = (binding.subjects ?? [])
+      .filter((subject) => subject.kind === 'ServiceAccount' && subject.namespace !== READERS_NAMESPACE)
+      .map((subject) => ({ home: subject.namespace || namespace, name: subject.name }));
+    return {
+      ref: refOf(binding),
+      accounts: accounts.map(({ home, name }) => (home === namespace ? name : `${home}/${name}`)),
+      orphaned:
+        accounts.length > 0 &&
+        accounts.every(
+          ({ home, name }) => home === namespace && inventory.presence('ServiceAccount', name) === 'missing',
         ),
-      };
-    });
+      role: `${kind}/${name}`,
+      roleState: inventory.presence(kind, name),
+      grants: rules.flatMap(({ verbs, resources = [] }) =>
+        verbs.flatMap((verb) => resources.map((resource) => `${verb} ${resource}`)),
+      ),
+    };
+  });
 }

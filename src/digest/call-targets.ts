@@ -37,6 +37,11 @@ function keyOf({ scope, namespace, name }: Place, { host, port }: Address): stri
   return scope === 'loopback' ? `:${port}` : scope === 'external' ? host : `${name}.${namespace}`;
 }
 
+/** A setting may say `localhost` and leave the port to the client. `0.0.0.0` is where a program listens. */
+function isLocalhostOf(target: Target, { scope }: Place, { host }: Address): boolean {
+  return scope === 'loopback' && target.port === 0 && target.host === host && host !== '0.0.0.0';
+}
+
 /** The addresses that an error names: plainly, as a known IP, or as a host that the workload is configured with. */
 function namedIn(error: LogFacts, targets: Target[], network: Network): Address[] {
   const text = `${error.message}\n${error.text.slice(0, MAX_ERROR_TEXT)}`;
@@ -59,7 +64,9 @@ function namedIn(error: LogFacts, targets: Target[], network: Network): Address[
 export function targetsOf(member: Member, network: Network): Target[] {
   const targets: Target[] = [];
   const find = (place: Place, address: Address): Target[] =>
-    targets.filter((target) => keyOf(target.place, target) === keyOf(place, address));
+    targets.filter(
+      (target) => keyOf(target.place, target) === keyOf(place, address) || isLocalhostOf(target, place, address),
+    );
   for (const configured of configuredAddresses(member, network.inventory)) {
     const { host, port } = configured;
     const place = locate(host, network);

@@ -1,6 +1,8 @@
+import type { V1ValidatingWebhook } from '@kubernetes/client-node';
 import { refText } from '../api/common.ts';
 import { shellWord } from '../evidence/command.ts';
 import { anomalyFacts } from './anomalies.ts';
+import { bindingFacts } from './bindings.ts';
 import { addCalls } from './calls.ts';
 import { claimFacts } from './claims.ts';
 import { autoscalerFacts, budgetFacts, quotaFacts } from './governors.ts';
@@ -90,8 +92,13 @@ export function buildDigest(snapshot: Snapshot, question: Question): Digest {
     quotas: quotaFacts(inventory),
     resources: resourceFacts(inventory),
     limitRanges: inventory.all('LimitRange').map(refOf),
+    bindings: bindingFacts(inventory),
     webhooks: configurations.flatMap((configuration) =>
-      (configuration.webhooks as { name: string }[]).map(({ name }) => ({ name, configuration: refOf(configuration) })),
+      (configuration.webhooks as V1ValidatingWebhook[]).map(({ name, clientConfig }) => ({
+        name,
+        configuration: refOf(configuration),
+        service: clientConfig?.service?.namespace === snapshot.namespace ? `Service/${clientConfig.service.name}` : '',
+      })),
     ),
     anomalies: [],
   };

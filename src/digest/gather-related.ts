@@ -126,6 +126,7 @@ export async function gatherAccess(reading: Reading, logs: ContainerLog[]): Prom
     return subjects.length > 0 ? { ...slim(binding), subjects } : undefined;
   };
   await Promise.all([
+    reading.list(KINDS.ServiceAccount, false),
     reading.list(KINDS.Role, false),
     reading.list(KINDS.RoleBinding, false),
     reading.list(KINDS.ClusterRoleBinding, false, ours),

@@ -13,10 +13,11 @@ import {
   gatherStorage,
 } from './gather-related.ts';
 import { unique } from './inventory.ts';
+import { LIMIT_RANGER } from './pods.ts';
 import { type Question, wordsOf } from './question.ts';
 import { Reading } from './reading.ts';
 import { referencesOf } from './references.ts';
-import { keepEvent, podSampler, sampleEvents } from './sampling.ts';
+import { isTroubled, keepEvent, podSampler, sampleEvents } from './sampling.ts';
 import { gatherSignals } from './signal-gather.ts';
 import type { Snapshot } from './snapshot.ts';
 import { isSampled, type Pod, templateOf } from './workloads.ts';
@@ -65,9 +66,11 @@ function dropUnusedConfig(reading: Reading): void {
 async function gatherDependent(reading: Reading): Promise<void> {
   const has = (kind: string): boolean => reading.of(kind).length > 0;
   const handWired = reading.of('Service').some(({ spec }) => !(spec as { selector?: object }).selector);
+  const defaulted = reading.of<Pod>('Pod').some((pod) => isTroubled(pod) && pod.metadata.annotations?.[LIMIT_RANGER]);
   await Promise.all([
     (has('StatefulSet') || has('DaemonSet')) && reading.list(KINDS.ControllerRevision, false),
     has('Ingress') && reading.list(KINDS.IngressClass, false),
+    defaulted && reading.list(KINDS.LimitRange, false),
     handWired && reading.list(KINDS.EndpointSlice, false),
     has('NetworkPolicy') && reading.get(KINDS.Namespace, reading.source.namespace),
   ]);

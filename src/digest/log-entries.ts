@@ -1,3 +1,4 @@
+import { readJson } from './log-fields.ts';
 import { readLine } from './log-formats.ts';
 import { isTrouble, type Level, type Reading } from './log-level.ts';
 import { printable } from './log-lines.ts';
@@ -102,8 +103,20 @@ export class LogEntries {
   }
 }
 
-function entryOf(reading: Reading, lines: string[], time: number): LogEntry {
+/** JSON that is printed over several lines, as API answers are, with or without words before it. */
+function unfolded(reading: Reading, lines: string[]): Reading | undefined {
+  const [first = '', ...rest] = lines;
+  if (!first.endsWith('{') || rest.at(-1) !== '}') return undefined;
+  const inner = readJson(`{${rest.join('')}`, true);
+  if (!inner || !(isTrouble(inner.level) || isTrouble(reading.level))) return undefined;
+  const message = `${reading.message.replace(/[{:\s]*$/, '')}: ${inner.message}`.replace(/^: /, '');
+  return { ...inner, level: isTrouble(reading.level) ? reading.level : inner.level, message };
+}
+
+function entryOf(opening: Reading, lines: string[], time: number): LogEntry {
   const [first = ''] = lines;
+  const json = unfolded(opening, lines);
+  const reading = json ?? opening;
   const { level, message, stack } = reading;
   const entry: LogEntry = { level, message, line: first, text: first, trace: false, time };
   if (stack !== undefined) {
@@ -114,6 +127,7 @@ function entryOf(reading: Reading, lines: string[], time: number): LogEntry {
   }
   if (lines.length === 1) return entry;
   entry.text = lines.join('\n');
+  if (json) return { ...entry, line: lines.find((line) => /^\s*"(message|msg|error)"/.test(line))?.trim() ?? first };
   if (DOTNET_HEADING.test(first)) entry.line = entry.message = lines[1]?.trim() ?? first;
   const trace = readTrace(lines);
   if (!trace) return entry;

@@ -7,6 +7,8 @@ import type { PodFacts } from './schema/pod.ts';
 import type { ContainerLog } from './snapshot.ts';
 import { containersOf, hasEnded, isReady, type Pod } from './workloads.ts';
 
+export const LIMIT_RANGER = 'kubernetes.io/limit-ranger';
+
 export function podFacts(
   pod: Pod,
   workload: { podField: string; satisfied: boolean },
@@ -26,6 +28,7 @@ export function podFacts(
     age: Math.max(0, inventory.now - basics.created),
     replaced: hasEnded(pod) && workload.satisfied,
     pullSecrets: (spec.imagePullSecrets ?? []).flatMap(({ name }) => name ?? []),
+    defaulted: pod.metadata.annotations?.[LIMIT_RANGER] ?? '',
     references: referenceFacts(spec, inventory),
     scheduling: schedulingFacts(spec, inventory),
     containers: containersOf(spec).map((container) => containerFacts(container, context)),

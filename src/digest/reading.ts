@@ -9,6 +9,7 @@ import type { Unread } from './snapshot.ts';
 export class Reading {
   readonly listed: string[] = [];
   readonly unread: Unread[] = [];
+  private readonly listings = new Map<string, Promise<void>>();
   private readonly byKind = new Map<string, KubeObject[]>();
 
   constructor(
@@ -44,7 +45,15 @@ export class Reading {
     }
   }
 
-  async list(kind: Kind, needed: boolean, keep: ListOptions['keep'] = slim): Promise<void> {
+  /** Several reasons may call for one kind. It is listed once. */
+  list(kind: Kind, needed: boolean, keep: ListOptions['keep'] = slim): Promise<void> {
+    const key = `${kind.apiVersion} ${kind.kind}`;
+    const listing = this.listings.get(key) ?? this.read(kind, needed, keep);
+    this.listings.set(key, listing);
+    return listing;
+  }
+
+  private async read(kind: Kind, needed: boolean, keep: ListOptions['keep']): Promise<void> {
     const what = { what: kind.plural, command: this.command(kind), needed };
     const listing = await this.attempt(what, () => this.source.list(kind, { signal: this.signal, keep }));
     if (!listing) return;

@@ -72,6 +72,7 @@ export function referenceFacts(spec: PodSpec | undefined, inventory: Inventory):
           : state === 'missing'
             ? mostSimilar(name, inventory.names(kind))
             : '';
-      return { ref, kind, name, key, use, field, state, keys, similar };
+      const crlfScripts = keys.filter((one) => /^#!.*\r\n/.test(configMap?.data?.[one] ?? ''));
+      return { ref, kind, name, key, use, field, state, keys, similar, crlfScripts };
     });
 }

@@ -1,5 +1,4 @@
 import type { KubeObject } from '../kube/objects.ts';
-import { bindingFacts } from './bindings.ts';
 import { recentEdits, revisionChanges } from './changes.ts';
 import { byWeight, logFacts } from './container-logs.ts';
 import { type Inventory, ownerOf, unique } from './inventory.ts';
@@ -147,7 +146,6 @@ export function workloadFacts(
     owner: ownerOf(object),
     serviceAccount,
     serviceAccountState: inventory.presence('ServiceAccount', serviceAccount),
-    bindings: bindingFacts(serviceAccount, inventory),
     usesSecrets: references.some(({ kind }) => kind === 'Secret'),
     schedule: spec.schedule ?? '',
     job: jobs.ended ? refOf(jobs.ended) : '',

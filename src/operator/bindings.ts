@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { READERS_NAMESPACE } from '../api/common.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { ignoring } from '../kube/error.ts';
 import { KINDS } from '../kube/kinds.ts';
 import { pathOf } from '../kube/paths.ts';
 import { type Settings, serves } from './settings.ts';
 
-const READERS_NAMESPACE = 'inquest-readers';
 const PROPAGATION_WAITS_MS = [5, 10, 20, 40, 80, 160, 320, 640];
 const RECENT_MS = 2000;
 

@@ -140,9 +140,10 @@ function unsettled(ranking: Ranking, best: Candidate, context: ToolContext): Ass
     hypotheses: suspects.map(({ root: { object, statement, category } }) => ({ object, statement, category })),
     changes: changesOf(best, context.digest),
     impact: impactOf(best, context.digest),
-    nextSteps: tied
-      ? [{ description: 'Name the object where the symptom shows in spec.target, to tell these faults apart.' }]
-      : (advice[0]?.nextSteps ?? []),
+    nextSteps:
+      tied && !context.digest.question.target
+        ? [{ description: 'Name the object where the symptom shows in spec.target, to tell these faults apart.' }]
+        : (advice[0]?.nextSteps ?? []),
     openChecks: unique([...advice.flatMap(({ openChecks }) => openChecks), ...unread]),
   };
 }

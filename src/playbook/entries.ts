@@ -37,11 +37,18 @@ function namedBy(digest: Digest): string[] {
   const words = wordsOf(digest.question);
   const isSaid = (word: string): boolean => words.has(word) || words.has(`${word}s`);
   const isNamed = (name: string): boolean => isSaid(name) || name.split('-').every(isSaid);
-  return [
+  const named = [
     ...[...graphOf(digest).subjects.values()].filter(({ name }) => name !== facts.namespace && isNamed(name)),
     ...facts.routes.filter(({ hosts }) => hosts.some((host) => words.has(host))),
     ...facts.workloads.filter(({ pods }) => pods.some(({ name }) => words.has(name))),
-  ].map(({ ref }) => ref);
+  ];
+  // One word that is a name must not shut out what the other words hint at, as "sensor" does at sensor-bridge.
+  const taken = new Set(named.flatMap(({ name }) => name.split('-')));
+  const hinted = facts.workloads.filter(({ name }) => {
+    const [topic = ''] = name.split('-');
+    return named.length > 0 && topic.length > 3 && !taken.has(topic) && isSaid(topic);
+  });
+  return [...named, ...hinted].map(({ ref }) => ref);
 }
 
 export function entriesOf(digest: Digest): Entries {

@@ -1,3 +1,4 @@
+import { READERS_NAMESPACE } from '../api/common.ts';
 import type { Walk } from '../api/playbook.ts';
 import type { Digest } from '../digest/digest.ts';
 import { unique } from '../digest/inventory.ts';
@@ -31,7 +32,7 @@ export function examinedWorkloads({ examined }: Ranking, { facts }: Digest): Wor
 export function neededReads({ snapshot }: Digest): string[] {
   const advice = (failure: string): string =>
     failure === 'permission_denied'
-      ? `Bind the reader role there to system:serviceaccount:inquest-readers:${snapshot.namespace}, or try`
+      ? `Bind the reader role there to system:serviceaccount:${READERS_NAMESPACE}:${snapshot.namespace}, or try`
       : 'Try';
   const needed = snapshot.unread.filter((unread) => unread.needed);
   return needed

@@ -66,6 +66,14 @@ const answering = (log, error) => {
   const world = calling('http://api/', error, {}, service('api'));
   return { ...world, logs: { ...world.logs, api: log } };
 };
+const forbidden = (account, ...more) => {
+  const message = `pods is forbidden: User "system:serviceaccount:shop:${account}" cannot list resource "pods" in API group ""`;
+  return crash(`${JSON.stringify({ kind: 'Status', message, reason: 'Forbidden' }, null, 2)}\n`, {}, ...more);
+};
+const granted = (name) => [
+  object('Role', 'r', { rules: [{ verbs: ['list'], resources: ['pods'] }] }),
+  object('RoleBinding', 'b', { roleRef: { kind: 'Role', name: 'r' }, subjects: [{ kind: 'ServiceAccount', name }] }),
+];
 const mounting = { volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }] };
 const claim = (spec, ...more) => {
   const terms = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } }, ...spec };
@@ -135,7 +143,7 @@ const CASES = [
   ['ExitsAtOnce', 'Deployment/web', 'exit code 0', crash('done\n', { status: crashed(0, 'Completed') })],
   ['VolumeFull', 'PersistentVolumeClaim/data', '/data', crash('FATAL write /data/x: no space left on device\n', { spec: mounting, container: { volumeMounts: [{ name: 'data', mountPath: '/data' }] } }, object('PersistentVolumeClaim', 'data', { status: { phase: 'Bound' } }))],
   ['CrashAfterRelease', 'Deployment/web', 'nil pointer', crash('panic: runtime error: nil pointer dereference\n\ngoroutine 1 [running]:\nmain.main()\n\t/a.go:3 +0x1\n', { before: { image: 'web:0' } })],
-  ['RbacForbidden', 'ServiceAccount/web', 'allows get pods', crash('FATAL pods is forbidden: User "system:serviceaccount:shop:web" cannot watch resource "pods" in API group "" in the namespace "shop"\n', { spec: { serviceAccountName: 'web' } }, object('Role', 'r', { rules: [{ verbs: ['get'], resources: ['pods'] }] }), object('RoleBinding', 'b', { roleRef: { kind: 'Role', name: 'r' }, subjects: [{ kind: 'ServiceAccount', name: 'web' }] }))],
+  ['RbacForbidden', 'Role/r', 'allows get pods', crash('FATAL pods is forbidden: User "system:serviceaccount:shop:web" cannot watch resource "pods" in API group "" in the namespace "shop"\n', { spec: { serviceAccountName: 'web' } }, object('Role', 'r', { rules: [{ verbs: ['get'], resources: ['pods'] }] }), object('RoleBinding', 'b', { roleRef: { kind: 'Role', name: 'r' }, subjects: [{ kind: 'ServiceAccount', name: 'web' }] }))],
   ['ServiceAccountMissing', 'ServiceAccount/robot', 'not found', refused('serviceaccount "robot" not found', object('ServiceAccount', 'other'))],
   ['QuotaExceeded', 'ResourceQuota/q', 'requests.cpu=2', refused('exceeded quota: q, requested: requests.cpu=1, used: requests.cpu=2, limited: requests.cpu=2')],
   ['QuotaNeedsResources', 'Deployment/web', 'limits.cpu', refused('failed quota: q: must specify limits.cpu for: web')],
@@ -180,6 +188,9 @@ const CASES = [
   ['ServiceMissing', 'Service/peers', 'does not exist', calling('http://api-2-0.peers/', 'no such host', {})],
   ['ClaimInUse', 'Deployment/web', 'ReadWriteOncePod', pending('1 node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode', { spec: mounting }, node('one'), object('PersistentVolumeClaim', 'data', { status: { phase: 'Bound' } }))],
   ['ReadinessGateUnmet', 'Deployment/web', 'example.com/lb', web({ podStatus: { conditions: conditions(['Ready', 'False', 'ReadinessGatesNotReady', 'corresponding condition of pod readiness gate "example.com/lb" does not exist.']) } })],
+  ['RbacForbidden', 'ServiceAccount/web', 'no RBAC permission to list pods', forbidden('web')],
+  ['RbacForbidden', 'RoleBinding/b', 'wbe, which does not exist', forbidden('web', ...granted('wbe'), object('ServiceAccount', 'web'))],
+  ['RbacForbidden', 'Deployment/web', 'ServiceAccount web instead', forbidden('default', ...granted('web'), object('ServiceAccount', 'web'))],
   ['ServiceMissing', 'Service/api', 'no Service in front', calling('http://api/', 'no such host', {})],
   ['QuotaExceeded', 'ResourceQuota/q', 'services', calling('http://api/', 'no such host', {}, object('ResourceQuota', 'q', { status: { hard: { services: '0' }, used: { services: '0' } } }))],
   ['WrongHost', 'Deployment/web', 'Service api in this', calling('http://api.staging.svc/', 'no such host', {}, service('api'))],

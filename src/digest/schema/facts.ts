@@ -3,6 +3,7 @@ import { anomalySchema } from './anomaly.ts';
 import { citeSchema, int, text, texts } from './basics.ts';
 import {
   autoscalerSchema,
+  bindingSchema,
   budgetSchema,
   claimSchema,
   nodeSchema,
@@ -42,10 +43,15 @@ export const factsSchema = z
     quotas: z.array(quotaSchema).describe('Its quotas.'),
     resources: z.array(resourceSchema).describe('Its custom resources.'),
     limitRanges: texts('Its LimitRanges, once a pod has been refused.'),
+    bindings: z.array(bindingSchema).describe('Role bindings. They are read only when a log speaks of a refusal.'),
     webhooks: z
       .array(
         z
-          .object({ name: text('Its name.'), configuration: text('The object that defines it.') })
+          .object({
+            name: text('Its name.'),
+            configuration: text('The object that defines it.'),
+            service: text('Its Service, if that is in this namespace.'),
+          })
           .meta({ title: 'Webhook' }),
       )
       .describe('The admission webhooks that refusals name.'),

@@ -100,6 +100,7 @@ const referenceSchema = z
     state: text('present, missing, keyMissing, or unknown. A Secret is always unknown.'),
     keys: texts('The keys that it has.'),
     similar: text('A similar key, or name of the same kind, that exists.'),
+    crlfScripts: texts("A ConfigMap's keys that hold a script with Windows line endings."),
   })
   .meta({ title: 'Reference' });
 export type ReferenceFacts = z.infer<typeof referenceSchema>;
@@ -149,6 +150,7 @@ export const podSchema = z
     node: text('Its node as Node/name, or empty.'),
     age: int('Seconds since it was created.'),
     replaced: flag('It has ended, and its workload has all that it wants without it.'),
+    defaulted: text("Which of its requests and limits a LimitRange set, in the API server's words."),
     pullSecrets: texts('Its image pull secrets.'),
     references: z.array(referenceSchema).describe('What it needs in order to start.'),
     scheduling: schedulingSchema.describe('How it fits the nodes. They are compared only while it has none.'),

@@ -165,3 +165,15 @@ export const resourceSchema = z
   })
   .meta({ title: 'Resource' });
 export type ResourceFacts = z.infer<typeof resourceSchema>;
+
+export const bindingSchema = z
+  .object({
+    ref: text('The binding.'),
+    accounts: texts("The ServiceAccounts that it names; another namespace's as namespace/name."),
+    orphaned: flag('None of them exists.'),
+    role: text('The role that it grants.'),
+    roleState: text('present, missing or unknown.'),
+    grants: texts('Each "verb resource" that the role allows.'),
+  })
+  .meta({ title: 'Binding' });
+export type BindingFacts = z.infer<typeof bindingSchema>;

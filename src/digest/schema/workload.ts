@@ -81,18 +81,6 @@ export const workloadSchema = z
     owner: text('The object that controls it, or empty.'),
     serviceAccount: text('The name of its ServiceAccount.'),
     serviceAccountState: text('present, missing or unknown.'),
-    bindings: z
-      .array(
-        z
-          .object({
-            ref: text('The binding.'),
-            role: text('The role that it grants.'),
-            roleState: text('present, missing or unknown.'),
-            grants: texts('Each "verb resource" that the role allows.'),
-          })
-          .meta({ title: 'Binding' }),
-      )
-      .describe('The bindings of its ServiceAccount. They are read only when a log speaks of a refusal.'),
     usesSecrets: flag('It takes settings from a Secret, so it may call addresses that cannot be seen.'),
     schedule: text("A CronJob's schedule."),
     job: text('The Job that is judged: itself, or the latest of a CronJob that has ended.'),
