@@ -51,6 +51,15 @@ function namedBy(digest: Digest): string[] {
   return [...named, ...hinted].map(({ ref }) => ref);
 }
 
+const STEM = 5;
+const GENERIC = /^(service|server|worker|apps?)$/;
+
+/** Whether a word of the symptom begins as a word of the name does: "invoicing" and invoices, "homepage" and home. */
+export function isHintedAt(name: string, { question }: Digest): boolean {
+  const stems = name.split('-').flatMap((part) => (part.length < 4 || GENERIC.test(part) ? [] : part.slice(0, STEM)));
+  return [...wordsOf(question)].some((word) => stems.some((stem) => word.startsWith(stem)));
+}
+
 export function entriesOf(digest: Digest): Entries {
   const { target } = digest.question;
   const place = target && placeInGraph(refText(target), digest);

@@ -1,7 +1,7 @@
 import { refText } from '../api/common.ts';
 import type { Digest } from '../digest/digest.ts';
 import { type Chain, chainFinder, chainOfOne, isQuiet } from './chains.ts';
-import { type Entries, entriesOf, surroundingsOf } from './entries.ts';
+import { type Entries, entriesOf, isHintedAt, surroundingsOf } from './entries.ts';
 import { graphOf } from './graph.ts';
 import type { Lead } from './lead.ts';
 
@@ -82,9 +82,33 @@ function candidatesOf(chains: Chain[], linked: boolean, digest: Digest): Candida
     );
 }
 
+/**
+ * With nowhere to start from, being better proven doesn't make a fault the one that is meant. It takes a word of the
+ * symptom that hints at it, or else that other workloads suffer from it.
+ */
+function bearingOf({ root, effects }: Candidate, digest: Digest): number {
+  const touched = new Set([root, ...effects].map(({ subject }) => subject.about));
+  const workloads = digest.facts.workloads.filter(({ ref }) => touched.has(ref));
+  const hinted = [root.object, ...workloads].some(({ name }) => isHintedAt(name, digest));
+  return 2 * Number(hinted) + Number(workloads.length > 1);
+}
+
+/** The firm causes that bear most on the symptom come first, and contend with each other. */
+function byBearing(candidates: Candidate[], digest: Digest): { candidates: Candidate[]; contenders: Candidate[] } {
+  const firm = candidates.filter(({ confidence }) => confidence >= CONFIDENCE.Inferred);
+  const bearings = firm.map((candidate) => bearingOf(candidate, digest));
+  const most = Math.max(...bearings);
+  const contenders = firm.filter((_, index) => bearings[index] === most);
+  return { candidates: [...new Set([...contenders, ...candidates])], contenders };
+}
+
+function byConfidence(candidates: Candidate[]): { candidates: Candidate[]; contenders: Candidate[] } {
+  const least = (candidates[0]?.confidence ?? 0) - CONFIDENCE.margin;
+  return { candidates, contenders: candidates.filter(({ confidence }) => confidence >= least) };
+}
+
 function isRival(best: Candidate, other: Candidate): boolean {
-  if (other.root.role !== 'Cause' || best.root.until > 0 || best.confidence - other.confidence > CONFIDENCE.margin)
-    return false;
+  if (other.root.role !== 'Cause' || best.root.until > 0) return false;
   // Faults of one kind that are blamed together, such as all the nodes that a pod could run on, are one story.
   const together =
     other.root.category === best.root.category && other.effects.some((effect) => best.effects.includes(effect));
@@ -115,13 +139,15 @@ export function rank(leads: Lead[], digest: Digest): Ranking {
     [loud.filter(within(far)).flatMap(chainsOf), false],
   ];
   const ranked = attempts.map(([chains, linked]) => candidatesOf(chains, linked, digest));
-  const candidates =
+  const found =
     ranked.find(([best]) => best && best.root.role !== 'Symptom') ??
     ranked.find(([best]) => best) ??
     candidatesOf(over.filter(within(far)).map(chainOfOne), true, digest);
 
+  const unguided = entries.from === 'namespace' && (found[0]?.confidence ?? 0) >= CONFIDENCE.Inferred;
+  const { candidates, contenders } = unguided ? byBearing(found, digest) : byConfidence(found);
   const [best] = candidates;
-  const leading = best ? [best, ...candidates.slice(1).filter((other) => isRival(best, other))] : [];
+  const leading = best ? [best, ...contenders.slice(1).filter((other) => isRival(best, other))] : [];
   const told = new Set(
     leading.flatMap(({ root, effects }) => [
       refText(root.object),

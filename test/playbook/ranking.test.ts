@@ -186,3 +186,13 @@ test("the impact of a failing rollout doesn't lay the new pod's errors on the ol
   const { impact } = await examine({ objects: [deployment, replicaSet, old, failing], logs: { cart: 'panic: no' } });
   expect(impact).toBe('Deployment/cart has 1 of 1 pods ready, with 1 more not ready.');
 });
+
+test('with nowhere to start, a hint or harm to others picks the fault, and never its better proof', async () => {
+  const guess = app('invoices', { status: crashed() });
+  const logs = { ...chain.logs, invoices: 'ERROR ledger is out of balance\n' };
+  const world = { objects: [guess, app('mail', outOfMemory)], logs };
+  expect((await examine(world)).outcome).toBe('Inconclusive');
+  expect((await examine(world, { symptom: 'invoicing is stuck' })).rootCause?.object.name).toBe('invoices');
+  const withChain = { objects: [...world.objects, ...chain.objects], logs };
+  expect((await examine(withChain)).rootCause?.object.name).toBe('store');
+});
