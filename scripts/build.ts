@@ -28,7 +28,7 @@ const { metafile } = await build({
   platform: 'node',
   target: 'node20',
   // Bundled CommonJS libraries still require Node's own modules.
-  banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
+  banner: { js: "import{createRequire as __maker}from'node:module';const require=__maker(import.meta.url);" },
   plugins: [embedPlaybooks],
   logLevel: 'warning',
   metafile: true,
