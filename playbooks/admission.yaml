@@ -62,12 +62,15 @@ spec:
     quota:
       let:
         over: capture(refusal, signatures.quota)
+        made: >-
+          refusal.message.contains('creating job') ? 'Job' : refusal.message.contains('persistentvolumeclaims "') ?
+          'volume claim' : 'pod'
       conclude:
         object: ResourceQuota/${over.name}
         category: QuotaExceeded
         statement: >-
-          ResourceQuota ${over.name} refuses new pods of ${subject}: it is limited to ${over.limited}, ${over.used} is
-          used, and each pod requests ${over.requested}.${was}
+          ResourceQuota ${over.name} refuses new ${made}s of ${subject}: it is limited to ${over.limited}, ${over.used}
+          is used, and each ${made} requests ${over.requested}.${was}
         plain: ${subject.name} cannot start more copies, because the namespace has used up its allowance.
         cite: [refusal, "field('ResourceQuota/' + over.name, 'status')", changed]
         nextSteps:

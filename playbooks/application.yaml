@@ -29,7 +29,10 @@ spec:
     # Trouble with something else. The playbook failing-call tells these apart where the address is known.
     network: '(?i)connection (refused|reset|timed out|closed|error)|\bECONN|\bETIMEDOUT|\bENOTFOUND|EAI_AGAIN|\bE(HOST|NET)UNREACH|no such host|timed? ?out|deadline|unreachable|unavailable|no route to|(unable|failed|could not|cannot|can.t) ?(to )?(connect|resolve|translate)|UnknownHost|name resolution|service not known|bad address|host not found|context canceled|bad gateway|(no live|no healthy|to|from) upstream|socket hang up|HTTP\W*(Error )?5\d\d|getaddrinfo|gaierror|Unknown \w+ server host|UnresolvedAddress|No resolvable|dns error|link failure|ConnectException|could not be established|fetch failed|connection attempts? failed|closed the connection'
     refusal: '(?i)authentication (failed|required)|WRONGPASS|\bNOAUTH\b|invalid (username-)?password|access denied for user|too many (clients|connections)|connection slots|max number of clients|OOM command not allowed|\bMISCONF\b|NOREPLICAS|CLUSTERDOWN|MASTERDOWN|read.only (transaction|replica)|(?-i:READONLY)|read-only option|Login failed for user|logon denied|password not allowed|requires authentication|no pg_hba.conf entry|out of memory storing|x509|certificate|HTTP\W*(Error )?4(01|03|29)'
-    telemetry: '(?i)\b(traces?|spans|metrics|telemetry|otlp)\b.*\b(export|upload|flush)|\bexport\w* (\w+ )?(traces?|spans|metrics)|statsd|profiler'
+    telemetry: '(?i)\b(traces?|spans|metrics|telemetry|otlp)\b.*\b(export|upload|flush)|\bexport\w*\b.*\b(traces?|spans|metrics)\b|statsd|profiler'
+    # A database logs the errors of its clients' statements.
+    clientStatement: '\bSTATEMENT:  '
+    noSchema: '(?i)(relation|column|table) \S+ (does not|doesn.t) exist|no such (table|column)|unknown column'
     failedRequest: '(?i)(status\w*|code)\W{1,3}5\d\d\b|" 5\d\d |\b5\d\d (internal|bad gateway|service unav|gateway)'
   let:
     said: "subject.crashing ? subject.errors : subject.errors.without(signatures.telemetry)"
@@ -55,6 +58,14 @@ spec:
       []
     since: "subject.crashing ? subject.crashingSince : said[0].since"
     settings: subject.mounts.filter(m, m.source.startsWith('ConfigMap/'))
+    clients: >-
+      digest.workloads.filter(w, w.ref != workload.ref && w.callees.exists(s, s in workload.services) &&
+      any(w.errors.matching(signatures.refusal)))
+    # A table is missing because the Job that should have made it failed.
+    migrations: >-
+      any(words.take(1).matching(signatures.noSchema)) ? digest.workloads.filter(w, w.kind == 'Job' && w.ref !=
+      workload.ref && w.jobConditions.exists(c, c.type == 'Failed') && (w.name.contains('migrat') || w.callees.exists(s, s
+      in workload.callees))) : []
     harmful: >-
       subject.crashing || !subject.ready || any(failedRequests) || words.take(1).exists(e, e.percent >= 20 &&
       (any(changed) || e.novel || e.trace))
@@ -74,6 +85,9 @@ spec:
         - {when: harmful && any(words.matching(signatures.readOnlyPath)), goto: read-only}
         - when: harmful && any(words.take(3).matching(signatures.noAccess).without(signatures.sqlAccess))
           goto: no-access
+        - {when: "!subject.crashing && any(words.take(1).matching(signatures.clientStatement))", goto: refusing}
+        - when: harmful && subject.mounts.exists(m, m.missingFile != '' && words.exists(e, e.text.contains(m.path)))
+          playbook: sub-path-missing
         # A setting's name may hold any word, such as TIMEOUT.
         - {when: "subject.crashing && !probeKill && any(misset)", goto: crash}
         - {when: any(words.take(1).matching(signatures.refusal)), goto: refused}
@@ -217,10 +231,6 @@ spec:
         fix: *rollback
     refused:
       description: A server logs the refusals that its clients suffer, so find out which side this is.
-      let:
-        clients: >-
-          digest.workloads.filter(w, w.ref != workload.ref && w.callees.exists(s, s in workload.services) &&
-          any(w.errors.matching(signatures.refusal)))
       next:
         - {when: "!subject.crashing && any(clients) && !any(workload.callees)", goto: refusing}
         - {when: "!harmful", goto: noise}
@@ -244,7 +254,7 @@ spec:
         object: ${workload}
         category: RefusesClients
         proof: Background
-        statement: "${workload} refuses its clients: ${top}"
+        statement: "${workload} answers its clients with an error: ${top}"
         since: since
         blames: clients
         cite: [top]
@@ -404,6 +414,7 @@ spec:
         statement: "${who} ${fails} since ${released[0].release} (${released}): ${top}"
         plain: ${workload.name} has been failing since its latest release.
         since: released[0].at
+        blames: migrations
         cite: [top, released, exit]
         nextSteps: *undo
         fix: *rollback
@@ -424,7 +435,7 @@ spec:
         fix: *rollback
     failing:
       conclude:
-        object: ${workload}
+        object: "${any(changed) && !any(released) ? changed[0].object : workload.ref}"
         category: ApplicationError
         proof: Inferred
         statement: >-
@@ -432,7 +443,7 @@ spec:
           words.take(1), '')}${was}
         plain: ${workload.name} fails with an error of its own.
         since: "any(changed) ? changed[0].at : since"
-        blames: workload.callees
+        blames: workload.callees + migrations
         cite: [words.take(1), changed, exit, failedRequests.take(1)]
         nextSteps: *undo
         fix: *rollback

@@ -24,8 +24,9 @@ spec:
     backend: '(?i)password authentication failed for|access denied for user|WRONGPASS|\bNOAUTH\b|too many (clients|connections)|connection slots|max number of clients|read.only transaction|against a read only replica|OOM command not allowed|\bMISCONF\b|NOREPLICAS|x509: cert|certificate verify failed'
     # The playbook application-error tells these.
     rbac: 'system:serviceaccount:\S+ cannot '
+    secretSetting: '(?i)pass|token|secret|auth|cred|user|\bacl'
     inbound: '(?i)(request|call|connection|handshake error|attempt)s? from |from client|\bclient: \d'
-    telemetry: '(?i)\b(traces?|spans|metrics|telemetry|otlp)\b.*\b(export|upload|flush)|\bexport\w* (\w+ )?(traces?|spans|metrics)|statsd|profiler'
+    telemetry: '(?i)\b(traces?|spans|metrics|telemetry|otlp)\b.*\b(export|upload|flush)|\bexport\w*\b.*\b(traces?|spans|metrics)\b|statsd|profiler'
     slow: '(?i)deadline exceeded|timed? ?out'
     refused: '(?i)connection refused|\bECONNREFUSED'
     # A duration of a second or more.
@@ -47,12 +48,14 @@ spec:
     unresolved: errors.matching(signatures.unresolved)
     failed: unresolved + errors.matching(signatures.unreachable)
     first: (failed + errors)[0]
-    calls: workload.ref + ' calls ' + subject.address + clause(' (', subject.setting, ')')
+    calls: >-
+      workload.ref + ' calls ' + (subject.scheme == 'https' ? 'https://' : '') + subject.address + clause(' (',
+      subject.setting, ')')
     was: "clause(' The last change: ', subject.changes, '.')"
     ownChanges: workload.changes.filter(c, c.recent) + workload.configChanges
     # Of two sides that disagree, the one that changed last is at fault.
     calleeChangedLast: any(subject.calleeChanges) && ownChanges.all(c, c.at < subject.calleeChanges[0].at)
-    callee: (subject.backends + [subject.service])[0]
+    callee: "size(subject.backends) == 1 ? subject.backends[0] : subject.service"
     calleeErrors: find(subject.backends).map(w, w.errors).flatten()
     since: "any(errors) ? errors[0].since : 0"
   entrypoint: address
@@ -64,7 +67,9 @@ spec:
         - {when: "subject.scope == 'local' && subject.state == 'missing'", goto: no-service}
         - {when: "subject.scope == 'local' && !subject.portOffered", goto: no-port}
         - {when: "subject.scope == 'local' && subject.state == 'present' && subject.readyEndpoints == 0", goto: down}
+        - {when: "any(failed) && subject.absentPod != '' && any(subject.backends)", goto: no-pod}
         - {when: "any(unresolved) && subject.similar != ''", goto: wrong-host}
+        - {when: "any(failed) && subject.scope == 'external' && subject.similar != ''", goto: stale-ip}
         - when: any(failed) && any(subject.changes) && subject.scope != 'local'
           goto: changed-address
         - {goto: answer}
@@ -285,7 +290,7 @@ spec:
         object: ${subject.holder}
         category: WrongHost
         statement: >-
-          ${calls}, but no Service of that name exists${clause('; there is a Service ', subject.similar, ' in this
+          ${calls}, but ${subject.scope == 'local' ? 'no Service of that name exists' : 'that name does not resolve'}${clause('; there is a Service ', subject.similar, ' in this
           namespace')}.${was}
         plain: ${workload.name} fails, because it calls another service by the wrong name.
         since: since
@@ -300,6 +305,33 @@ spec:
           action: Rollback
           target: ${workload}
           revision: ${workload.goodRevision}
+    no-pod:
+      let:
+        owner: find(subject.backends)[0]
+      next:
+        - {when: owner.existing < owner.desired, goto: failing}
+      conclude:
+        object: "${any(subject.changes) ? subject.holder : owner.ref}"
+        category: ReplicaAbsent
+        statement: ${calls}, but there is no pod ${subject.absentPod}, as ${owner} has ${owner.desired} replicas.${was}
+        plain: ${workload.name} fails, because it calls a copy of ${owner.name} that does not exist.
+        since: since
+        cite: [first, subject, "field(owner, 'spec.replicas')"]
+        nextSteps:
+          - description: Scale ${owner} up, or take that address out of ${subject.holder}.
+    stale-ip:
+      conclude:
+        object: ${subject.holder}
+        category: WrongHost
+        proof: Inferred
+        statement: >-
+          ${calls}, a cluster IP that no Service of this namespace has, and cannot connect. Service ${subject.similar}
+          looks like the one meant.${was}
+        plain: ${workload.name} fails, because it calls ${subject.similar} by a fixed address that is not its own.
+        since: since
+        cite: [first, subject, "field('Service/' + subject.similar, 'spec.clusterIP')"]
+        nextSteps: *correct
+        fix: *rollback
     changed-address:
       conclude:
         object: ${subject.holder}
@@ -464,7 +496,7 @@ spec:
         role: Blocked
         object: ${workload}
         category: CauseOutsideCluster
-        statement: "${calls}, which is outside the cluster, and the call fails: ${first}"
+        statement: "${calls}, which is ${subject.host.matches('^(10|172|192)[.]') ? 'not in this namespace' : 'outside the cluster'}, and the call fails: ${first}"
         since: since
         cite: [first, subject]
         openChecks:
@@ -533,7 +565,7 @@ spec:
         object: "${calleeChangedLast ? subject.calleeChanges[0].object : callee}"
         category: DependencyReadOnly
         statement: >-
-          ${callee} is read-only, and refuses the writes of ${workload} to ${subject.address}:
+          ${size(subject.backends) > 1 ? 'One of ' + say(subject.backends) + ' behind ' : ''}${callee} is read-only, and refuses the writes of ${workload} to ${subject.address}:
           ${ending(error)}${clause(' The last change: ', subject.calleeChanges, '.')}
         plain: ${workload.name} cannot save anything, because ${subject.host} only allows reading.
         since: error.since
@@ -562,8 +594,14 @@ spec:
     credentials:
       let:
         error: errors.matching(signatures.credentials)[0]
+        theirs: subject.calleeChanges.exists(c, c.description.matches(signatures.secretSetting))
+        mine: ownChanges.exists(c, c.description.matches(signatures.secretSetting))
       next:
-        - {when: "calleeChangedLast && !any(subject.quietPeers)", goto: credentials-changed}
+        # What was changed tells more than when, and many failing callers more than one.
+        - when: >-
+            any(subject.calleeChanges) && !any(subject.quietPeers) && (theirs != mine ? theirs : calleeChangedLast ||
+            any(subject.failingPeers))
+          goto: credentials-changed
       conclude:
         object: ${workload}
         category: CredentialsRejected

@@ -51,6 +51,11 @@ spec:
           goto: port
         - {when: "code == '' && any(listening) && listening.all(l, l.loopback)", goto: loopback}
         - when: >-
+            probe.protocol == 'gRPC' && any(listening) && failure.message.contains('failed to connect service') &&
+            !subject.crashing && !any(subject.logs.matching('(?i)grpc')) &&
+            !unreadySince.exists(t, t > pod.created + 30)
+          goto: not-grpc
+        - when: >-
             workload.calls.exists(c, c.errors.exists(e, e.pod == pod.name && (e.ongoing || e.level in ['error',
             'fatal']))) || subject.errors.exists(e, e.level in ['error', 'fatal'] && (e.ongoing || !subject.crashing))
           goto: unhealthy
@@ -77,6 +82,19 @@ spec:
           - description: Correct the ${probe.field} of container ${subject.name}.
             command: kubectl -n ${ns} edit ${workload}
         fix: &rollback {when: any(edited), action: Rollback, target: "${workload}", revision: "${workload.goodRevision}"}
+    not-grpc:
+      conclude:
+        object: ${workload}
+        category: ProbeWrongProtocol
+        proof: Inferred
+        statement: >-
+          The ${probe.kind} probe of ${workload} speaks gRPC to port ${probe.port}. The container listens there, but has
+          never answered in gRPC, so ${effect}.${was}
+        plain: ${workload.name} is taken for broken, because its health check speaks the wrong language.
+        since: failure.first
+        cite: [failure, listening, spec, edited]
+        nextSteps: *correct
+        fix: *rollback
     path:
       conclude:
         object: ${workload}

@@ -23,6 +23,9 @@ spec:
     changed: workload.changes.filter(c, c.recent)
     was: "clause(' The last change: ', changed, '.')"
     spec: workload.podField
+    defaulted: >-
+      short.exists(r, subject.defaulted.matches(r.name + '[\\w, -]* request')) ? ' That request is the default of ' + (any(digest.limitRanges) ?
+      say(digest.limitRanges) : 'a LimitRange') + '.' : ''
     short: fit.resources.filter(r, verdict.contains('Insufficient ' + r.name))
     claims: subject.references.filter(r, r.kind == 'PersistentVolumeClaim').map(r, r.ref)
     # Without the right to read nodes, the scheduler's word is all there is.
@@ -179,7 +182,7 @@ spec:
         category: RequestTooLarge
         statement: >-
           Each pod of ${workload} requests ${need.requested} ${need.name}, more than any node has; the largest can
-          allocate ${need.largest}.${was}
+          allocate ${need.largest}.${defaulted}${was}
         plain: ${workload.name} cannot start, because it asks for more than any machine has.
         since: subject.created
         cite: &sized [verdicts.take(1), "subject.containers.map(c, field(workload, c.field + '.resources'))", changed]
@@ -191,7 +194,7 @@ spec:
         category: InsufficientCapacity
         statement: >-
           No node has room for a pod of ${workload}${clause(', which requests ', short.map(r, r.requested + ' ' + r.name
-          + clause(' (at most ', r.mostFree, ' is free)')), '')}: ${verdict}${was}
+          + clause(' (at most ', r.mostFree, ' is free)')), '')}: ${verdict}${defaulted}${was}
         plain: ${workload.name} cannot start, because the cluster is too full for it.
         since: subject.created
         blames: fit.unhealthy

@@ -166,6 +166,7 @@ spec:
       next:
         - {when: any(said.matching(signatures.reference)), goto: elsewhere}
         - {when: any(said.matching(signatures.memory)), playbook: memory-too-low-to-start}
+        - {when: "subject.mounts.exists(m, m.missingFile != '' && any(said.matching('not a directory')))", playbook: sub-path-missing}
         - {when: any(said.matching(signatures.noCommand)), goto: no-command}
         - {when: any(said.matching(signatures.notExecutable)), goto: not-executable}
         - {when: any(said.matching(signatures.root)), goto: root}
@@ -315,3 +316,30 @@ spec:
         nextSteps:
           - description: Check the network plugin's pod on that node, and its free addresses.
             command: kubectl get pods -A --field-selector spec.nodeName=${nameOf(subject.node)}
+---
+apiVersion: inquest.dev/v1alpha1
+kind: Playbook
+metadata:
+  name: sub-path-missing
+spec:
+  description: A mount's subPath names no key of its ConfigMap, so the kubelet puts an empty directory there.
+  let:
+    mount: subject.mounts.filter(m, m.missingFile != '')[0]
+  entrypoint: missing
+  steps:
+    missing:
+      conclude:
+        object: ${mount.source}
+        category: ConfigKeyMissing
+        statement: >-
+          ${workload} mounts the subPath ${mount.missingFile} of ${mount.source} at ${mount.path}, but that key does not
+          exist, so it gets a directory instead of a file.${clause(' The keys are ', pod.references.filter(r, r.ref ==
+          mount.source).map(r, r.keys).flatten(), '.')}
+        plain: ${workload.name} cannot start, because a settings file that it needs is not there.
+        cite:
+          - field(workload, subject.field + '.volumeMounts')
+          - field(mount.source, 'data')
+          - subject.errors.take(1) + subject.events.filter(e, e.reason == 'Failed').take(1)
+        nextSteps:
+          - description: Add the key ${mount.missingFile}, or correct the subPath in ${workload}.
+            command: kubectl -n ${ns} edit ${mount.source}

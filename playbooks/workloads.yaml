@@ -77,10 +77,11 @@ spec:
         category: NoMatchingNodes
         proof: Latent
         statement: >-
-          ${subject} runs no pod, because no node that it tolerates matches its nodeSelector${clause(' ',
-          subject.nodeSelector, '')} and affinity.${clause(' The last change: ', subject.changes.filter(c, c.recent),
+          ${subject} runs no pod, because no node both matches its ${subject.nodeSelector == '' ? 'affinity' :
+          'nodeSelector ' + subject.nodeSelector} and has only taints that it tolerates.${clause(' The last change: ', subject.changes.filter(c, c.recent),
           '.')}
         plain: ${subject.name} runs nowhere, because no machine is of the kind that it asks for.
+        since: subject.created
         cite: ["field(subject, 'status.desiredNumberScheduled')", "field(subject, subject.podField + '.nodeSelector')"]
         nextSteps:
           - {description: Compare with the nodes' labels and taints., command: kubectl get nodes --show-labels}

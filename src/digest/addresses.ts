@@ -2,6 +2,8 @@ export interface Address {
   host: string;
   /** 0 when none is written. */
   port: number;
+  /** That of a URL. */
+  scheme?: string;
 }
 
 export interface Place {
@@ -54,6 +56,7 @@ function inUrls(text: string): Address[] {
   return [...text.matchAll(URL_HOST)]
     .filter(([, scheme = '']) => !NOT_NETWORK.test(scheme))
     .map(([, scheme = '', host = '', port]) => ({
+      scheme: scheme.toLowerCase(),
       host: host.toLowerCase(),
       port: Number(port ?? DEFAULT_PORTS[scheme.toLowerCase()] ?? 0),
     }));

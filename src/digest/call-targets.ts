@@ -33,8 +33,15 @@ function locate(host: string, { inventory, services, byIp }: Network): Place {
   return name ? { scope: 'local', namespace, name } : placeOf(host, namespace);
 }
 
-function keyOf({ scope, namespace, name }: Place, { host, port }: Address): string {
-  return scope === 'loopback' ? `:${port}` : scope === 'external' ? host : `${name}.${namespace}`;
+/** The one pod of a headless Service that a host stands for, or the empty string. */
+export function podNamedBy(host: string, { scope, name }: Place): string {
+  const [pod = '', service] = host.split('.');
+  return scope === 'local' && service === name && pod !== name ? pod : '';
+}
+
+function keyOf(place: Place, { host, port }: Address): string {
+  if (place.scope === 'loopback') return `:${port}`;
+  return place.scope === 'external' ? host : `${podNamedBy(host, place)}.${place.name}.${place.namespace}`;
 }
 
 /** A setting may say `localhost` and leave the port to the client. `0.0.0.0` is where a program listens. */
@@ -71,7 +78,7 @@ export function targetsOf(member: Member, network: Network): Target[] {
     const { host, port } = configured;
     const place = locate(host, network);
     const repeated = find(place, configured).some((target) => target.port === port || port === 0);
-    if (!repeated) targets.push({ host, port, place, configured, errors: [] });
+    if (!repeated) targets.push({ host, port, scheme: configured.scheme, place, configured, errors: [] });
   }
   const configured = [...targets];
   for (const error of member.facts.errors) {

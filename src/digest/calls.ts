@@ -1,5 +1,5 @@
 import { isIp } from './addresses.ts';
-import { MAX_ERROR_TEXT, type Network, type Target, targetsOf, withoutRelayed } from './call-targets.ts';
+import { MAX_ERROR_TEXT, type Network, podNamedBy, type Target, targetsOf, withoutRelayed } from './call-targets.ts';
 import { recentEdits } from './changes.ts';
 import { byWeight } from './container-logs.ts';
 import { append, type Inventory, unique } from './inventory.ts';
@@ -14,12 +14,27 @@ import { refOf } from './sheets.ts';
 import { mostSimilar } from './similar.ts';
 import { seconds } from './time.ts';
 
+/** For an address in the Services' range that none has here: the Service that its setting is named after. */
+function meantInsteadOfIp({ host, configured }: Target, { services, clusterIps }: Network): string {
+  const range = (ip: string): string => ip.split('.', 2).join();
+  if (!isIp(host) || ![...clusterIps].some((ip) => range(ip) === range(host))) return '';
+  const words = `-${configured?.setting.toLowerCase().split(' ')[1]?.replaceAll('_', '-')}-`;
+  return [...services.keys()].find((name) => words.includes(`-${name}-`)) ?? '';
+}
+
+function similarTo(target: Target, network: Network): string {
+  const { name } = target.place;
+  if (name === '') return meantInsteadOfIp(target, network);
+  return network.services.has(name) ? name : mostSimilar(name, network.services.keys());
+}
+
 function callFacts(member: Member, target: Target, network: Network): CallFacts | undefined {
   const { inventory, services, members } = network;
   const { host, port, place, configured, errors } = target;
   const cite = configured ? inventory.sheets.field(configured.holder, configured.field) : errors[0]?.cite;
   if (!cite) return undefined;
   const local = place.scope === 'local';
+  const pod = podNamedBy(host, place);
   const service = local ? services.get(place.name) : undefined;
   const remote = inventory.snapshot.remoteServices.find(
     ({ name, namespace }) => name === place.name && namespace === place.namespace,
@@ -52,6 +67,7 @@ function callFacts(member: Member, target: Target, network: Network): CallFacts 
     caller: member.ref,
     host,
     port,
+    scheme: target.scheme ?? '',
     address: port ? `${host}:${port}` : host,
     setting: configured?.setting ?? '',
     holder: refOf(configured?.holder ?? member.object),
@@ -64,8 +80,8 @@ function callFacts(member: Member, target: Target, network: Network): CallFacts 
     portOffered:
       port === 0 || offered !== undefined || (direct && (!service?.podPorts.length || service.podPorts.includes(port))),
     backends: service?.backends ?? [],
-    similar:
-      service || !place.name ? '' : services.has(place.name) ? place.name : mostSimilar(place.name, services.keys()),
+    similar: service ? '' : similarTo(target, network),
+    absentPod: pod && inventory.presence('Pod', pod) === 'missing' ? pod : '',
     namesake: namesake?.ref ?? '',
     errors,
     unplacedErrors: [],

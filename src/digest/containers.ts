@@ -4,6 +4,7 @@ import { resourceAmount } from '../kube/quantity.ts';
 import { byWeight, lastWords, listeners, logFacts } from './container-logs.ts';
 import { type Inventory, unique } from './inventory.ts';
 import { isTrouble } from './log-level.ts';
+import { type ConfigMap, keysOf } from './references.ts';
 import type { EventFacts } from './schema/basics.ts';
 import type { Amounts, ContainerFacts, MountFacts, ProbeFacts } from './schema/pod.ts';
 import type { ContainerLog } from './snapshot.ts';
@@ -69,7 +70,7 @@ function probeFacts(
   };
 }
 
-function mountsOf(container: Container, pod: Pod): MountFacts[] {
+function mountsOf(container: Container, { pod, inventory }: PodContext): MountFacts[] {
   const mounts = (container.volumeMounts ?? []).map((mount) => {
     const volume = pod.spec?.volumes?.find(({ name }) => name === mount.name);
     const projected = volume?.configMap ?? volume?.secret ?? volume?.projected ?? volume?.downwardAPI;
@@ -79,7 +80,12 @@ function mountsOf(container: Container, pod: Pod): MountFacts[] {
       (volume?.persistentVolumeClaim && `PersistentVolumeClaim/${volume.persistentVolumeClaim.claimName}`) ??
       Object.keys(volume ?? {}).find((key) => key !== 'name');
     const readOnly = Boolean(mount.readOnly || projected || volume?.persistentVolumeClaim?.readOnly);
-    return { path: mount.mountPath, volume: mount.name, source: source ?? '', readOnly };
+    const configMap = volume?.configMap && inventory.get<ConfigMap>(`ConfigMap/${volume.configMap.name}`);
+    const files = volume?.configMap?.items?.map(({ path }) => path) ?? keysOf(configMap);
+    const { subPath = '' } = mount;
+    const absent = configMap && !files.some((file) => `${file}/`.startsWith(`${subPath}/`));
+    const missingFile = absent ? subPath : '';
+    return { path: mount.mountPath, volume: mount.name, source: source ?? '', readOnly, missingFile };
   });
   return mounts.sort((a, b) => b.path.length - a.path.length);
 }
@@ -148,7 +154,7 @@ export function containerFacts(container: Container, context: PodContext): Conta
     limits: amountsOf(container.resources?.limits),
     user: String(container.securityContext?.runAsUser ?? pod.spec?.securityContext?.runAsUser ?? ''),
     readOnlyRoot: container.securityContext?.readOnlyRootFilesystem ?? false,
-    mounts: mountsOf(container, pod),
+    mounts: mountsOf(container, context),
     ports: unique(listening.length > 0 ? listening.map(({ port }) => port) : declared),
     listeners: listening,
     probes: (['startup', 'liveness', 'readiness'] as const).flatMap((kind) => {

@@ -26,9 +26,9 @@ function linesAfter(pattern: LogPattern, patterns: LogPattern[]): string[] {
 export function detailsOf(pattern: LogPattern, patterns: LogPattern[]): string {
   if (!isTrouble(pattern.level)) return '';
   const [first = '', ...below] = pattern.text.split('\n');
-  const lines = [...(pattern.trace || first.endsWith('{') ? [] : below), ...linesAfter(pattern, patterns)].map((line) =>
-    line.trim(),
-  );
+  // A database's further lines are not indented, and hold its clients' data.
+  const own = pattern.trace || first.endsWith('{') ? [] : below.filter((line) => /^\s/.test(line));
+  const lines = [...own, ...linesAfter(pattern, patterns)].map((line) => line.trim());
   const unsaid = lines.filter((line) => !pattern.message.includes(line)).slice(0, MAX_LINES);
   return [...otherFields(first), ...unsaid].join(' ').slice(0, MAX_LENGTH);
 }

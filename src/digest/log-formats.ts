@@ -46,11 +46,23 @@ function readAccess(line: string): Reading | undefined {
   return { level, message: host ? `${message} host=${host} upstream=${upstream}` : message };
 }
 
+const HAPROXY = / (\S+\/\S+) [\d/+-]+ (\d{3}|-1) \+?\d+ \S+ \S+ (\S{4}) [\d/+]+ [\d/]+ .*"([A-Z]{3,7} [^\s?"]*)/;
+
+function readHaproxy(line: string): Reading | undefined {
+  const match = line.endsWith('"') && line.includes(' HTTP/') ? HAPROXY.exec(line.slice(0, 600)) : null;
+  if (!match) return undefined;
+  const [, backend, status, state, request] = match;
+  return {
+    level: levelOfStatus(Number(status)),
+    message: `${request} status=${status} backend=${backend} state=${state}`,
+  };
+}
+
 const TIME =
   /^\[?(?:(\d{4}[-/]\d\d[-/]\d\d)[T ](\d\d:\d\d:\d\d)|(?:\w{3} )?\w{3} [ \d]\d \d\d:\d\d:\d\d|\d\d-\w{3}-\d{4} \d\d:\d\d:\d\d|\d\d:\d\d:\d\d)(?:[.,]\d+)?(Z| ?[+-]\d\d:?\d\d| UTC)?(?: \d{4}(?=\]))?\]?[\s:|-]*/;
 // A level is a word in capitals, or one set off by brackets, tabs or a colon. In a sentence it is only a word.
 const LEVEL =
-  /(?<![\w./"'=-])(?:(TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL|PANIC|DBG|INF|WRN|ERR|FTL|DEBU|ERRO|FATA)(?![\w="'/-]))|[[<](?:\w+:)?([A-Za-z]{3,11}) *[\]>]|(?:^|\t)([a-z]{4,6})\t|^(trce|dbug|debug|info|warn|fail|crit): /g;
+  /(?<![\w./"'=-])(?:(TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL|PANIC|DBG|INF|WRN|ERR|FTL|DEBU|ERRO|FATA)(?![\w="'/-]))|[[<](?:\w+:)?([A-Za-z]{3,11}) *[\]>]|(?:^|\t)([a-z]{4,6})\t|^(trce|dbug|debug|info|warn|fail|crit): |^(debug|info|warn) /g;
 const LEVEL_WITHIN = 100;
 const SENTENCE = /[a-z]{2} [a-z]{2,} $|(?:Error|Exception)\b/;
 const AFTER_LEVEL = /^(?:\[\d+\])?[\s:|\]-]*(?:\d+#\d+: (?:\*\d+ )?|\d+ --- (?:\[[^\]]*\] )+\S+ +: )?/;
@@ -63,7 +75,7 @@ function readPlain(line: string, timed: boolean): Reading {
   const start = rest.slice(0, LEVEL_WITHIN);
   LEVEL.lastIndex = 0;
   for (let match = LEVEL.exec(start); match; match = LEVEL.exec(start)) {
-    const level = levelNamed(match[1] ?? match[2] ?? match[3] ?? match[4] ?? '');
+    const level = levelNamed(match[1] ?? match[2] ?? match[3] ?? match[4] ?? match[5] ?? '');
     if (!level) continue;
     if (match.index > 0 && SENTENCE.test(start.slice(0, match.index))) break;
     const message = rest.slice(match.index + match[0].length).replace(AFTER_LEVEL, '');
@@ -80,6 +92,7 @@ export function readLine(line: string, timed: boolean): Reading {
     readLogfmt(line, timed) ??
     readKlog(line) ??
     readAccess(line) ??
+    readHaproxy(line) ??
     readRedis(line) ??
     readPostgres(line) ??
     readPlain(line, timed)

@@ -23,6 +23,10 @@ interface Named {
   items?: { key: string }[];
 }
 
+export function keysOf(configMap: ConfigMap | undefined): string[] {
+  return Object.keys({ ...configMap?.data, ...configMap?.binaryData });
+}
+
 /** The ConfigMaps, Secrets and claims that a pod spec names. */
 export function referencesOf(spec: PodSpec | undefined): Reference[] {
   const found: Reference[] = [];
@@ -64,7 +68,7 @@ export function referenceFacts(spec: PodSpec | undefined, inventory: Inventory):
     .map(({ kind, name, key, use, field }) => {
       const ref = `${kind}/${name}`;
       const configMap = kind === 'ConfigMap' ? inventory.get<ConfigMap>(ref) : undefined;
-      const keys = Object.keys({ ...configMap?.data, ...configMap?.binaryData });
+      const keys = keysOf(configMap);
       const state = configMap && key && !keys.includes(key) ? 'keyMissing' : inventory.presence(kind, name);
       const similar =
         state === 'keyMissing'

@@ -54,18 +54,27 @@ function settingsOf({ object, template, podField }: Workload, inventory: Invento
   return [...own, ...configured];
 }
 
-/** `DB_HOST` goes with `DB_PORT`, and `PGHOST` with `PGPORT`. */
+/** A variable and the port that follows it, as in `$HOST:$PORT` or `-h $HOST -p 5432`. */
+const VARIABLE_AND_PORT = /\$[({]?(\w+)[)}"']{0,2}(?::| (?:-p ?|--port[= ])?)["']?(?:\$[({]?(\w+)|(\d{2,5})\b)/gi;
+
+/** `DB_HOST` goes with the port that a command puts after it, else with `DB_PORT`; `PGHOST` with `PGPORT`. */
 function companionPort(name: string, settings: Setting[]): number {
-  const wanted = name.replace(/host(name)?$/i, 'port').toLowerCase();
+  const uses = settings.flatMap(({ value }) => [...String(value).matchAll(VARIABLE_AND_PORT)]);
+  const [, , variable, literal] = uses.find(([, host]) => host === name) ?? [];
+  const wanted = (variable ?? name.replace(/host(name)?$/i, 'port')).toLowerCase();
   const companion =
     wanted === name.toLowerCase() ? undefined : settings.find((other) => other.name.toLowerCase() === wanted);
-  return Number(companion?.value) || 0;
+  return Number(literal ?? companion?.value) || 0;
 }
 
 /** `nc db 5432` and `psql -h db` name a host only if there is such a Service. */
 function servicesInCommand(command: string, inventory: Inventory): Address[] {
-  return [...command.matchAll(/(?<=\s)(?:-h\s+([a-z][\w-]{0,62})|([a-z][\w-]{0,62})\s+(\d{2,5}))(?![\w.-])/g)]
-    .map(([, flagged, host = flagged ?? '', port = 0]) => ({ host, port: Number(port) }))
+  return [
+    ...command.matchAll(
+      /(?<=\s)(?:-h\s+([a-z][\w-]{0,62})(?:\s+-[pP]\s*(\d{2,5}))?|([a-z][\w-]{0,62})\s+(\d{2,5}))(?![\w.-])/g,
+    ),
+  ]
+    .map(([, flagged, flaggedPort, host = flagged ?? '', port = flaggedPort ?? 0]) => ({ host, port: Number(port) }))
     .filter(({ host }) => inventory.get(`Service/${host}`));
 }
 
@@ -74,13 +83,11 @@ export function configuredAddresses(workload: Workload, inventory: Inventory): C
   return settings
     .filter(({ name }) => !/^no_proxy$/i.test(name))
     .flatMap(({ name, value, ...where }) =>
-      [...addressesInSetting(name, String(value)), ...servicesInCommand(String(value), inventory)].map(
-        ({ host, port }) => ({
-          ...where,
-          host,
-          port: port || companionPort(name, settings),
-        }),
-      ),
+      [...addressesInSetting(name, String(value)), ...servicesInCommand(String(value), inventory)].map((address) => ({
+        ...where,
+        ...address,
+        port: address.port || companionPort(name, settings),
+      })),
     )
     .slice(0, MAX_ADDRESSES);
 }

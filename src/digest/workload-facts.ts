@@ -8,7 +8,7 @@ import { oddities } from './oddities.ts';
 import { podFacts } from './pods.ts';
 import { referencesOf } from './references.ts';
 import { type Revision, revisionsOf } from './revisions.ts';
-import type { ConditionFacts } from './schema/basics.ts';
+import type { ConditionFacts, EventFacts } from './schema/basics.ts';
 import type { PastRevision, WorkloadFacts } from './schema/workload.ts';
 import { labelsText } from './selectors.ts';
 import { refOf } from './sheets.ts';
@@ -34,6 +34,9 @@ interface ControllerStatus {
   updatedNumberScheduled?: number;
 }
 
+/** These only make pods start again. Beside an edited ConfigMap, that edit is the change. */
+const RESTART_TRIGGER = /metadata\.annotations.*(restartedAt|checksum|hash|sha256)/i;
+
 const specOf = (object: KubeObject): ControllerSpec => (object.spec ?? {}) as ControllerSpec;
 const statusOf = (object: KubeObject): ControllerStatus => (object.status ?? {}) as ControllerStatus;
 
@@ -55,6 +58,13 @@ function presentJobs(
     .sort((a, b) => seconds(b.metadata.creationTimestamp) - seconds(a.metadata.creationTimestamp));
   const hasFinished = (job: KubeObject): boolean => trueConditions(job, inventory).some(isEnd);
   return { running: jobs.filter((job) => !hasFinished(job)), ended: jobs.find(hasFinished) };
+}
+
+/** A CronJob's last try to create a Job failed. */
+function lacksJob({ object, children }: Workload, events: EventFacts[]): boolean {
+  if (object.kind !== 'CronJob' || specOf(object).suspend) return false;
+  const newest = Math.max(0, ...children.map(({ metadata }) => seconds(metadata.creationTimestamp)));
+  return events.some(({ reason, last }) => reason === 'FailedCreate' && last > newest);
 }
 
 function desiredOf({ object, pods }: Workload): number {
@@ -123,6 +133,8 @@ export function workloadFacts(
       : (statusOf(creator).replicas ?? 0) < (specOf(creator).replicas ?? 1);
   const references = referencesOf(template.spec);
   const configMaps = unique(references.filter(({ kind }) => kind === 'ConfigMap').map(({ name }) => name));
+  const configChanges = configMaps.flatMap((name) => recentEdits(inventory.get(`ConfigMap/${name}`), inventory));
+  const changes = latest && good ? revisionChanges(workload, [good, latest], inventory) : [];
   const serviceAccount = template.spec?.serviceAccountName ?? 'default';
 
   return {
@@ -135,7 +147,7 @@ export function workloadFacts(
     existing: live.length,
     ready,
     updated: status.updatedReplicas ?? status.updatedNumberScheduled ?? 0,
-    refused: live.length < desired || creators.some(isShort),
+    refused: live.length < desired || creators.some(isShort) || lacksJob(workload, basics.events),
     paused: spec.paused ?? spec.suspend ?? false,
     strategy: (spec.strategy ?? spec.updateStrategy)?.type ?? '',
     partition: spec.updateStrategy?.rollingUpdate?.partition ?? 0,
@@ -153,8 +165,8 @@ export function workloadFacts(
     jobConditions,
     revision: latest?.number ?? 0,
     goodRevision: good?.number ?? 0,
-    changes: latest && good ? revisionChanges(workload, [good, latest], inventory) : [],
-    configChanges: configMaps.flatMap((name) => recentEdits(inventory.get(`ConfigMap/${name}`), inventory)),
+    changes: changes.filter(({ field }) => configChanges.length === 0 || !RESTART_TRIGGER.test(field)),
+    configChanges,
     pastRevisions: pastRevisions(workload, revisions, inventory),
     oddities: ready < desired ? oddities(workload, all) : [],
     services: [],

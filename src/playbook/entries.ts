@@ -1,4 +1,4 @@
-import { refText } from '../api/common.ts';
+import { type ObjectRef, refText } from '../api/common.ts';
 import type { Digest } from '../digest/digest.ts';
 import { ownerOf } from '../digest/inventory.ts';
 import { wordsOf } from '../digest/question.ts';
@@ -52,12 +52,19 @@ function namedBy(digest: Digest): string[] {
 }
 
 const STEM = 5;
-const GENERIC = /^(service|server|worker|apps?)$/;
+const GENERIC = /^(service|deployment|server|worker|apps)$/;
 
-/** Whether a word of the symptom begins as a word of the name does: "invoicing" and invoices, "homepage" and home. */
-export function isHintedAt(name: string, { question }: Digest): boolean {
-  const stems = name.split('-').flatMap((part) => (part.length < 4 || GENERIC.test(part) ? [] : part.slice(0, STEM)));
+/** Whether the symptom says its kind, or has a word that begins as a word of its name does: "invoicing" and invoices. */
+export function isHintedAt({ kind, name }: ObjectRef, { question }: Digest): boolean {
+  const parts = name.split('-').filter((part) => part.length >= 4 && !GENERIC.test(part));
+  const stems = [...parts.map((part) => part.slice(0, STEM)), kind.toLowerCase()].filter((stem) => !GENERIC.test(stem));
   return [...wordsOf(question)].some((word) => stems.some((stem) => word.startsWith(stem)));
+}
+
+/** What is switched off is often an old twin of what runs, so a hint at it counts only if it fits no other workload. */
+export function isSingledOut(object: ObjectRef, digest: Digest): boolean {
+  const others = digest.facts.workloads.filter(({ ref }) => ref !== refText(object));
+  return isHintedAt(object, digest) && !others.some((other) => isHintedAt(other, digest));
 }
 
 export function entriesOf(digest: Digest): Entries {

@@ -13,13 +13,16 @@ const ABOUT_SPEED = /\b(slow\w*|latenc\w+|lag\w*|sluggish|degrad\w+|response tim
 /** Judged from the facts alone, so that a missing or disabled playbook can never make a fault look healthy. */
 function isUnwell({ ready, desired, existing, refused, pods, jobConditions, errors }: WorkloadFacts): boolean {
   const present = pods.filter(({ replaced, deleting }) => !replaced && !deleting);
+  // A sidecar's log often holds nothing but complaints about where it ships to.
+  const main = pods[0]?.containers.find(({ init }) => !init)?.name;
   return (
     ready < (desired > 0 ? Math.max(desired, existing) : 0) ||
     (refused && desired > 0) ||
     jobConditions.some(({ type }) => type === 'Failed') ||
     present.some(({ containers }) => containers.some(({ crashing }) => crashing)) ||
     errors.some(
-      ({ level, percent, message }) => percent >= ERROR_PERCENT && (level !== 'warn' || tellsOfFailure(message)),
+      ({ level, percent, message, container }) =>
+        percent >= ERROR_PERCENT && (level !== 'warn' || (container === main && tellsOfFailure(message))),
     )
   );
 }
@@ -68,7 +71,7 @@ export function doubts(ranking: Ranking, walks: Walk[], digest: Digest, complete
       `${entries.absent} was not found in namespace ${snapshot.namespace}. Check its kind, name and namespace.`,
     workloads.length === 0 && entries.from === 'namespace' && `Namespace ${snapshot.namespace} has no workloads.`,
     unready.length > 0 &&
-      `Pods fail or are not ready, and no playbook says why: ${unready
+      `Pods crash, are not ready or log mostly failures, and no playbook says why: ${unready
         .slice(0, 5)
         .map(({ ref }) => ref)
         .join(', ')}.`,

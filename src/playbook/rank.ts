@@ -1,7 +1,7 @@
 import { refText } from '../api/common.ts';
 import type { Digest } from '../digest/digest.ts';
 import { type Chain, chainFinder, chainOfOne, isQuiet } from './chains.ts';
-import { type Entries, entriesOf, isHintedAt, surroundingsOf } from './entries.ts';
+import { type Entries, entriesOf, isHintedAt, isSingledOut, surroundingsOf } from './entries.ts';
 import { graphOf } from './graph.ts';
 import type { Lead } from './lead.ts';
 
@@ -89,7 +89,7 @@ function candidatesOf(chains: Chain[], linked: boolean, digest: Digest): Candida
 function bearingOf({ root, effects }: Candidate, digest: Digest): number {
   const touched = new Set([root, ...effects].map(({ subject }) => subject.about));
   const workloads = digest.facts.workloads.filter(({ ref }) => touched.has(ref));
-  const hinted = [root.object, ...workloads].some(({ name }) => isHintedAt(name, digest));
+  const hinted = [root.object, ...workloads].some((object) => isHintedAt(object, digest));
   return 2 * Number(hinted) + Number(workloads.length > 1);
 }
 
@@ -127,7 +127,9 @@ export function rank(leads: Lead[], digest: Digest): Ranking {
     (refs: Set<string> | undefined) =>
     (lead: Lead): boolean =>
       refs?.has(lead.subject.about) ?? true;
-  const askedAbout = active.filter((lead) => lead.proof === 'Latent' && near?.has(lead.subject.about));
+  const askedAbout = active.filter(
+    ({ proof, subject, object }) => proof === 'Latent' && (near?.has(subject.about) ?? isSingledOut(object, digest)),
+  );
   const over = leads.filter((lead) => lead.until > 0 && !isQuiet(lead));
 
   // Each counts only if those before it name no cause: harm at the symptom, a defect there, callers that fail to

@@ -27,6 +27,8 @@ const LINES = [
   ['access, 502', '10.0.0.1 - - [01/Mar/2024:10:00:00 +0000] "GET /a?b=1 HTTP/1.1" 502 157 "-" "curl"', 'error', 'GET /a status=502'],
   ['access, 404', '10.0.0.1 - - [01/Mar/2024:10:00:00 +0000] "GET /error HTTP/1.1" 404 157', 'info', 'GET /error status=404'],
   ['Envoy', '[2024-03-01T10:00:00.000Z] "GET /a HTTP/1.1" 503 UF,URX upstream_reset - "-" 0 91 3 - "-" "curl" "id" "cart:80" "10.0.0.9:8080" outbound|80||cart', 'error', 'GET /a status=503 flags=UF,URX host=cart:80 upstream=10.0.0.9:8080'],
+  ['HAProxy', '10.0.0.5:38966 [01/Mar/2024:10:00:00.564] front rates/<NOSRV> 0/-1/-1/-1/0 503 217 - - SC-- 1/1/0/0/0 0/0 "GET /a?b HTTP/1.1"', 'error', 'GET /a status=503 backend=rates/<NOSRV> state=SC--'],
+  ['a level in small letters', '2024-03-01T10:00:00Z warn Exporting failed: no such host', 'warn', 'Exporting failed: no such host'],
   ['Envoy JSON', '{"method":"GET","path":"/a","response_code":503,"response_flags":"UH"}', 'error', 'GET /a status=503 flags=UH'],
   ['PostgreSQL', '2024-03-01 10:00:00.123 UTC [41] FATAL:  sorry, too many clients already', 'error', 'sorry, too many clients already'],
   ['PostgreSQL, routine', '2024-03-01 10:00:00.123 UTC [41] LOG:  could not receive data from client', 'info', 'could not receive data from client'],

@@ -191,6 +191,7 @@ const CASES = [
   ['RbacForbidden', 'ServiceAccount/web', 'no RBAC permission to list pods', forbidden('web')],
   ['RbacForbidden', 'RoleBinding/b', 'wbe, which does not exist', forbidden('web', ...granted('wbe'), object('ServiceAccount', 'web'))],
   ['RbacForbidden', 'Deployment/web', 'ServiceAccount web instead', forbidden('default', ...granted('web'), object('ServiceAccount', 'web'))],
+  ['ConfigKeyMissing', 'ConfigMap/settings', 'subPath app.conf', crash('FATAL read /etc/app.conf: is a directory\n', { container: { volumeMounts: [{ name: 'c', mountPath: '/etc/app.conf', subPath: 'app.conf' }] }, spec: { volumes: [{ name: 'c', configMap: { name: 'settings' } }] } }, object('ConfigMap', 'settings', { data: { 'app.cfg': '' } }))],
   ['ServiceMissing', 'Service/api', 'no Service in front', calling('http://api/', 'no such host', {})],
   ['QuotaExceeded', 'ResourceQuota/q', 'services', calling('http://api/', 'no such host', {}, object('ResourceQuota', 'q', { status: { hard: { services: '0' }, used: { services: '0' } } }))],
   ['WrongHost', 'Deployment/web', 'Service api in this', calling('http://api.staging.svc/', 'no such host', {}, service('api'))],

@@ -196,3 +196,9 @@ test('with nowhere to start, a hint or harm to others picks the fault, and never
   const withChain = { objects: [...world.objects, ...chain.objects], logs };
   expect((await examine(withChain)).rootCause?.object.name).toBe('store');
 });
+
+test('a hint at what is switched off counts only if it fits nothing that runs', async () => {
+  const [off, symptom] = [app('invoices-old', { replicas: 0 }), 'invoicing has stopped'];
+  expect((await examine({ objects: [off, app('web')] }, { symptom })).rootCause?.category).toBe('ScaledToZero');
+  expect((await examine({ objects: [off, app('invoices-new')] }, { symptom })).outcome).toBe('Healthy');
+});

@@ -29,6 +29,8 @@ export const callSchema = z
     offeredPorts: ints('The ports that it offers.'),
     portOffered: flag('Nothing speaks against the port.'),
     backends: texts('The workloads behind it.'),
+    scheme: text('The scheme of its URL, or empty.'),
+    absentPod: text('The pod of a headless Service that it names, if there is no such pod.'),
     similar: text('A Service of this namespace with a similar name.'),
     namesake: text('A workload that has the name of the missing Service, and that no Service selects.'),
     errors: z.array(logFactsSchema).describe("The caller's errors that name this address."),
