@@ -102,12 +102,11 @@ spec:
       let:
         refusals: said.matching(signatures.forbidden)
         need: capture(refusals, signatures.forbidden)
+        wanted: need.verb + ' ' + need.resource + clause('.', need.group, '')
         bindings: digest.bindings.filter(b, need.account in b.accounts)
         dangling: bindings.filter(b, b.roleState == 'missing')
-        tooNarrow: bindings.filter(b, b.role.startsWith('Role/') && b.grants.exists(g, g.endsWith(' ' + need.resource)))
-        astray: >-
-          digest.bindings.filter(b, any(b.accounts) && !(need.account in b.accounts) && need.verb + ' ' + need.resource
-          in b.grants)
+        tooNarrow: bindings.filter(b, b.role.startsWith('Role/') && b.grants.exists(g, g.contains(' ' + need.resource)))
+        astray: digest.bindings.filter(b, any(b.accounts) && !(need.account in b.accounts) && wanted in b.grants)
         misspelled: astray.filter(b, b.orphaned || b.accounts.exists(a, a.endsWith('/' + need.account)))
         wrongAccount: any(astray) && (need.account == 'default' || any(released.matching('serviceAccountName$')))
         meant: "(misspelled + (wrongAccount ? astray : [])).take(1)"
@@ -115,7 +114,8 @@ spec:
           any(dangling) ? ' ' + dangling[0].ref + ' grants ' + dangling[0].role + ', which does not exist.' : any(meant) ?
           ' ' + meant[0].ref + ' grants that to ServiceAccount ' + say(meant[0].accounts) + (meant[0].orphaned ?
           ', which does not exist.' : ' instead.') : clause(' It is bound to ', bindings.map(b, b.role),
-          clause(', which allows ', bindings.map(b, b.grants).flatten(), '') + '.')
+          clause(', which allows ', bindings.map(b, b.grants).flatten(), '') + (need.group != '' && bindings.exists(b,
+          need.verb + ' ' + need.resource in b.grants) ? ', but in the core API group.' : '.'))
       conclude:
         object: >-
           ${((dangling + misspelled).map(b, b.ref) + (wrongAccount ? [workload.ref] : []) + tooNarrow.map(b, b.role) +
@@ -200,7 +200,7 @@ spec:
       let:
         error: words.matching(signatures.readOnlyPath)[0]
         why: >-
-          subject.mounts.exists(m, m.readOnly && error.message.contains(m.path)) ? ', a read-only mount' :
+          subject.mounts.exists(m, m.readOnly && error.message.contains(m.path)) ? ', as that volume is mounted read-only' :
           subject.readOnlyRoot ? ', as it has readOnlyRootFilesystem and no volume at that path' : ''
       conclude:
         object: ${workload}

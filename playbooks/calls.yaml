@@ -27,8 +27,8 @@ spec:
     secretSetting: '(?i)pass|token|secret|auth|cred|user|\bacl'
     inbound: '(?i)(request|call|connection|handshake error|attempt)s? from |from client|\bclient: \d'
     telemetry: '(?i)\b(traces?|spans|metrics|telemetry|otlp)\b.*\b(export|upload|flush)|\bexport\w*\b.*\b(traces?|spans|metrics)\b|statsd|profiler'
-    slow: '(?i)deadline exceeded|timed? ?out'
-    refused: '(?i)connection refused|\bECONNREFUSED'
+    slow: '(?i)deadline exceeded|timed? ?out|flags=\S*UT'
+    refused: '(?i)connection refused|\bECONNREFUSED|flags=\S*UF'
     # A duration of a second or more.
     tookLong: '(?i)\bslow\b|\b(took|duration|latency|elapsed|in)(_ms\W{1,3}\d{4,}|\W{1,3}(\d{4,}(\.\d+)? ?ms|[1-9]\d*(\.\d+)? ?s(ec\w*)?\b))'
     noDatabase: '(?i)(database|role) \S+ does not exist|unknown database|DB index is out of range|NoSuchBucket|vhost \S+ not found'
@@ -83,6 +83,9 @@ spec:
         ownSuspects: >-
           any(subject.quietPeers) && !any(subject.failingPeers) ? ownChanges.filter(c, first.since >= c.at &&
           first.since - c.at < 300) : []
+        impatience: >-
+          ownChanges.filter(c, c.description.matches('(?i)time_?out') && !c.field.contains('Probe') && c.to != '' &&
+          calleeSuspects.all(o, o.at < c.at) && first.since >= c.at && first.since - c.at < 300)
         services: find(subject.service)
         containers: find(subject.backends).map(w, w.pods.map(p, p.containers)).flatten().flatten()
         targets: services.map(s, s.ports.filter(p, subject.port in [0, p.port]).map(p, p.targetNumber)).flatten()
@@ -111,6 +114,7 @@ spec:
         - {when: "any(unresolved) && any(subject.errors)", goto: no-service}
         - {when: any(failed.matching(signatures.refused)) && unheard, goto: listens-elsewhere}
         - {when: "any(services) && any(services[0].strays) && any(failed)", goto: failing}
+        - {when: any(failed.matching(signatures.slow)) && any(impatience), goto: timeout-changed}
         - {when: any(calleeSuspects), goto: callee-changed}
         - {when: any(ownSuspects) && any(failed), goto: caller-changed}
         - {when: any(failed.matching(signatures.slow)) && any(delays), goto: callee-slow}
@@ -153,6 +157,18 @@ spec:
         cite: [listeners.take(1), first, "field(subject.service, 'spec.ports')", subject.calleeChanges]
         nextSteps:
           - description: Make the program's port and the Service's targetPort agree.
+    timeout-changed:
+      conclude:
+        object: ${workload}
+        category: TimeoutTooShort
+        proof: Inferred
+        statement: "The calls of ${workload} to ${subject.address} time out since this change: ${impatience}. ${ending(first)}"
+        plain: ${workload.name} fails, because it no longer waits long enough for ${subject.host}.
+        since: impatience[0].at
+        blames: subject.service
+        cite: [first, impatience]
+        nextSteps:
+          - {description: Restore the timeout., command: "kubectl -n ${ns} edit ${workload}"}
     callee-slow:
       conclude:
         object: ${callee}

@@ -6,16 +6,23 @@ spec:
   description: A custom resource's conditions say that it fails.
   appliesTo:
     kind: Resource
-    when: subject.deleting == 0 && (any(failing) || subject.health.matches(signatures.unhealthy))
+    when: >-
+      subject.deleting == 0 && (any(failing) || subject.health.matches(signatures.unhealthy) ||
+      (subject.health.matches('(?i)^pending$') && subject.message.matches(signatures.trouble)))
   signatures:
     wanted: '^(Ready|Available|Healthy|Synced|Reconciled|Succeeded|Accepted|Programmed|Released)$'
     unwanted: '^(Stalled|Degraded|Failed|Denied|InvalidSpec)$|Error$'
+    trouble: '(?i)\b(error|failed|unable to|not found|denied)\b'
     unhealthy: '(?i)^(degraded|failed|errored|error|invalid|missing)$'
   let:
     failing: >-
       subject.conditions.filter(c, c.status == 'False' ? c.type.matches(signatures.wanted) : c.status != 'Unknown' &&
       c.type.matches(signatures.unwanted))
     said: failing.filter(c, c.message != '') + failing
+    # A condition often leaves the reason to an event.
+    warnings: >-
+      subject.events.filter(e, e.warning && e.message != subject.message && !said.exists(c, c.message ==
+      e.message)).take(1)
   entrypoint: report
   steps:
     report:
@@ -26,7 +33,7 @@ spec:
         proof: Inferred
         statement: >-
           ${subject} ${any(failing) ? 'has ' + said[0].type + '=' + said[0].status + clause(' (', said[0].reason, ')') :
-          'is ' + subject.health}${clause(': ', any(failing) ? said[0].message : subject.message, '')}
+          'is ' + subject.health}${clause(': ', any(failing) ? said[0].message : subject.message, '')}${clause(' Its last warning: ', warnings, '')}
         plain: The controller of ${subject.kind} ${subject.name} reports that it is not working.
         since: "any(failing) ? said[0].since : 0"
         blames: subject.owns + subject.refersTo

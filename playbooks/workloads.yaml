@@ -167,9 +167,12 @@ spec:
   alerts: [KubeJobFailed, KubeJobNotCompleted]
   appliesTo:
     kind: Workload
-    when: subject.kind in ['Job', 'CronJob'] && (subject.paused || any(failed) || any(skipped))
+    when: subject.kind in ['Job', 'CronJob'] && (subject.paused || any(failed) || any(skipped) || any(lingering))
   let:
     failed: subject.jobConditions.filter(c, c.type == 'Failed')
+    lingering: >-
+      subject.pods.filter(p, p.phase == 'Running' && p.containers.exists(c, !c.init && c.state == 'terminated' &&
+      c.exitCode == 0 && digest.now - c.exitAt > 60) && p.containers.exists(c, c.state == 'running'))
     skipped: >-
       subject.events.filter(e, e.last > digest.now - 900 && e.reason in ['JobAlreadyActive', 'TooManyMissedTimes',
       'UnknownTimeZone', 'UnparseableSchedule', 'InvalidSchedule'])
@@ -180,6 +183,7 @@ spec:
         - {when: "failed.exists(c, c.reason == 'DeadlineExceeded')", goto: deadline}
         - {when: any(failed), goto: failed}
         - {when: subject.paused, goto: suspended}
+        - {when: any(lingering), goto: sidecar}
       conclude:
         object: ${subject}
         category: RunsSkipped
@@ -191,6 +195,23 @@ spec:
         cite: [skipped, "field(subject, 'spec.concurrencyPolicy')"]
         nextSteps:
           - {description: "End a run that hangs, and set activeDeadlineSeconds.", command: "kubectl -n ${ns} get jobs"}
+    sidecar:
+      let:
+        done: lingering[0].containers.filter(c, !c.init && c.state == 'terminated')
+        running: lingering[0].containers.filter(c, c.state == 'running')
+      conclude:
+        object: ${subject}
+        category: SidecarOutlivesJob
+        proof: Latent
+        statement: >-
+          A run of ${subject} does not finish: container ${done} completed at ${time(done[0].exitAt)}, but ${running}
+          keeps running beside it${any(skipped) ? ', so later runs are skipped' : ''}.
+        plain: The task ${subject.name} has done its work, but a helper program never ends.
+        since: done[0].exitAt
+        cite: [skipped, "(done + running).map(c, field(lingering[0], c.statusField + '.state'))"]
+        nextSteps:
+          - description: If ${running} is a sidecar, make it an init container with restartPolicy Always.
+            command: kubectl -n ${ns} edit ${subject}
     deadline:
       conclude:
         object: ${subject}

@@ -1,11 +1,19 @@
-import type { V1Role, V1RoleBinding } from '@kubernetes/client-node';
+import type { V1PolicyRule, V1Role, V1RoleBinding } from '@kubernetes/client-node';
 import { READERS_NAMESPACE } from '../api/common.ts';
-import type { Typed } from '../kube/objects.ts';
+import type { Raw, Typed } from '../kube/objects.ts';
 import type { Inventory } from './inventory.ts';
 import type { BindingFacts } from './schema/surroundings.ts';
 import { refOf } from './sheets.ts';
 
 export type RoleBinding = Typed<V1RoleBinding>;
+
+function grantsOf({ verbs, resources = [], apiGroups = [''], resourceNames = [] }: Raw<V1PolicyRule>): string[] {
+  const only = resourceNames.length > 0 ? ` named ${resourceNames.join(' or ')}` : '';
+  const qualified = apiGroups.flatMap((group) =>
+    resources.map((resource) => (group ? `${resource}.${group}` : resource)),
+  );
+  return verbs.flatMap((verb) => qualified.map((resource) => `${verb} ${resource}${only}`));
+}
 
 /** The bindings of the namespace's ServiceAccounts, and what their roles allow. */
 export function bindingFacts(inventory: Inventory): BindingFacts[] {
@@ -27,9 +35,7 @@ export function bindingFacts(inventory: Inventory): BindingFacts[] {
         ),
       role: `${kind}/${name}`,
       roleState: inventory.presence(kind, name),
-      grants: rules.flatMap(({ verbs, resources = [] }) =>
-        verbs.flatMap((verb) => resources.map((resource) => `${verb} ${resource}`)),
-      ),
+      grants: rules.flatMap(grantsOf),
     };
   });
 }

@@ -127,12 +127,13 @@ function addUnplacedErrors(calls: CallFacts[], errors: LogFacts[]): void {
 function addPastErrors(call: CallFacts, caller: Member, { inventory, members }: Network): void {
   const clusterIP = inventory.get<Service>(call.service)?.spec?.clusterIP ?? call.host;
   const logs = caller.facts.pods.flatMap((pod) => pod.containers.flatMap((container) => container.logs));
-  call.pastErrors = logs
+  const stopped = logs
     .filter(({ level, count, ongoing, last }) => isTrouble(level) && !ongoing && count > 2 && inventory.isRecent(last))
-    .filter(({ message }) => message.includes(call.host) || message.includes(clusterIP))
     .sort(byWeight);
+  call.pastErrors = stopped.filter(({ message }) => message.includes(call.host) || message.includes(clusterIP));
+  const mayBeAboutIt = call.pastErrors.length === 0 && caller.facts.calls.length === 1 ? stopped : call.pastErrors;
   for (const past of call.backends.flatMap((ref) => members.get(ref)?.facts.pastRevisions ?? [])) {
-    past.errors.push(...call.pastErrors.filter(({ since }) => since >= past.start && since < past.end));
+    past.errors.push(...mayBeAboutIt.filter(({ since }) => since >= past.start && since < past.end));
   }
 }
 

@@ -23,7 +23,7 @@ const NODE_ENDING = /^Node\.js v\d/;
 const DOTNET_HEADING = /^(?:trce|dbug|info|warn|fail|crit): \S+\[\d+\]$/;
 const PYTHON_CHAIN = /^(?:During handling of the above exception|The above exception was the direct cause)/;
 const TRAILER =
-  /^(?:Caused by: |[}\])]+[,;]?$|goroutine \d+ .*:$|created by \S|\[signal |exit status \d+$|runtime stack:|[\w./@-]+\.[\w.*()[\]]+(?:\(.*\))?$|panic\(|Require stack:$|- \S+$|\(Background on this error)|[ :](?:DETAIL|HINT|STATEMENT|CONTEXT): {2}/;
+  /^(?:Caused by: |[}\])]+[,;]?$|goroutine \d+ .*:$|created by \S|\[signal |exit status \d+$|runtime stack:|[\w./@-]+\.[\w.*()[\]]+(?:\(.*\))?$|panic\(|Require stack:$|Emitted 'error' event |- \S+$|\(Background on this error)|[ :](?:DETAIL|HINT|STATEMENT|CONTEXT): {2}/;
 const BARE_FRAME = /^(?:at \S.*(?:\)|:\d+|:line \d+)$|File ".*", line \d|---> |--- End of |\.\.\. \d+ more$)/;
 const INDENTED_ENTRY = /^\s+(?:\[?\d{4}-\d\d-\d\d|\[?(?:INFO|WARN|ERROR|FATAL)\b)/;
 

@@ -1,4 +1,4 @@
-import { type Level, levelNamed, levelOfForm, levelOfStatus, type Reading } from './log-level.ts';
+import { type Level, levelNamed, levelOfForm, levelOfStatus, type Reading, tellsOfFailure } from './log-level.ts';
 import { printable } from './log-lines.ts';
 
 type Fields = Record<string, unknown>;
@@ -19,7 +19,7 @@ const KEYS: Record<Role, string> = {
 const ROLES = new Map(
   (Object.keys(KEYS) as Role[]).flatMap((role) => KEYS[role].split(' ').map((key) => [key, role] as const)),
 );
-const NESTED = new Set(['log', 'fields', 'attr', 'res', 'response']);
+const NESTED = new Set(['log', 'fields', 'attr', 'res', 'response', 'request']);
 const MONGO_LEVELS: Record<string, Level> = { F: 'fatal', E: 'error', W: 'warn', I: 'info' };
 const NUMBERED_LEVELS: Level[] = ['debug', 'debug', 'debug', 'info', 'warn', 'error', 'fatal'];
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '"': '"', '\\': '\\' };
@@ -86,7 +86,10 @@ class Said {
     const message = said === '' ? line : printable(said.replaceAll('\n', ' '));
     // Access loggers write every request at one level, whatever its status.
     const failed = status !== '' && levelOfStatus(this.status) === 'error' && this.level !== 'fatal';
-    const level = failed ? 'error' : (this.level ?? this.impliedLevel(line, message));
+    // Some write a client's mistake as an error of their own.
+    const refused = status !== '' && this.request !== '' && this.details === '' && !tellsOfFailure(this.message);
+    const stated = this.level ?? this.impliedLevel(line, message);
+    const level = failed ? 'error' : refused && stated === 'error' ? 'warn' : stated;
     return { level, message, time: timed ? 0 : secondsOf(this.time), stack: this.stack };
   }
 

@@ -173,7 +173,7 @@ export const bindingSchema = z
     orphaned: flag('None of them exists.'),
     role: text('The role that it grants.'),
     roleState: text('present, missing or unknown.'),
-    grants: texts('Each "verb resource" that the role allows.'),
+    grants: texts('Each "verb resource.group" that the role allows, with the names that it is limited to.'),
   })
   .meta({ title: 'Binding' });
 export type BindingFacts = z.infer<typeof bindingSchema>;
