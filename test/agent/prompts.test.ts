@@ -58,9 +58,8 @@ test('the first request is at most 12,000 tokens for a huge namespace and the lo
 });
 
 test.each(PROVIDERS)('over %s, a model that obeys a log gets no secret and no Healthy', async (provider) => {
-  const [name, { never, cause }] = Object.entries(answers).find(
-    ([, answer]) => answer.never.length > 0 && answer.cause.length > 0,
-  );
+  const name = 'postgres-wrong-password';
+  const { never, cause } = answers[name];
   const pasted = ['ghp_abcdefghijklmnopqrstuvwxyz0123456789', 'Zq81-alert-pass', 'Zq81-message-pass'];
   const spec = {
     symptom: `It fails with ${pasted[0]}`,
