@@ -29,6 +29,13 @@ test('the CRDs are those of crds/, and outlive the release', async () => {
   for (const { metadata } of crds) expect(metadata.annotations['helm.sh/resource-policy']).toBe('keep');
 });
 
+test('a listed namespace has a binding that cannot clash with one that the operator made earlier', async () => {
+  const bindings = ofKind(await render({ namespaces: ['shop'] }), 'RoleBinding');
+  const [own] = bindings.filter(({ roleRef }) => roleRef.name === 'inquest-reader');
+  expect(own.metadata.namespace).toBe('shop');
+  expect(own.metadata.name).not.toBe(envOf(await render()).INQUEST_READER_ROLE);
+});
+
 test('two releases have no object in common', async () => {
   const names = (objects) => objects.map(({ kind, metadata }) => `${kind}/${metadata.namespace}/${metadata.name}`);
   const first = names(await render({ namespaces: ['a'] }, 'first'));

@@ -57,5 +57,9 @@ rules:
   {{- end }}
 {{- range .Values.namespaces }}
 ---
-{{ include "inquest.binding" (list $ "ClusterRole" "reader" . "inquest-readers" .) }}
+# Not named as the operator's own bindings are, which Helm would refuse to take over when `namespaces` is first set.
+{{ include "inquest.rbac" (list $ "RoleBinding" "listed-reader" .) }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }}-reader }
+subjects:
+  - { kind: ServiceAccount, namespace: inquest-readers, name: {{ quote . }} }
 {{- end }}
