@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { embedPlaybooks } from './embed-playbooks.ts';
 import { licenceNotices } from './licence-notices.ts';
+import { slimKubeConfig } from './slim-kube-config.ts';
 
 rmSync('dist', { recursive: true, force: true });
 const page = await build({
@@ -29,7 +30,9 @@ const { metafile } = await build({
   target: 'node20',
   // Bundled CommonJS libraries still require Node's own modules.
   banner: { js: "import{createRequire as __maker}from'node:module';const require=__maker(import.meta.url);" },
-  plugins: [embedPlaybooks],
+  // node-fetch prefers Node's own URL anyway, and this fallback makes Node 21 and later print a deprecation warning.
+  alias: { 'whatwg-url': 'node:url' },
+  plugins: [embedPlaybooks, slimKubeConfig],
   logLevel: 'warning',
   metafile: true,
   legalComments: 'none',
