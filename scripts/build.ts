@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { embedPlaybooks } from './embed-playbooks.ts';
 import { licenceNotices } from './licence-notices.ts';
-import { slimKubeConfig } from './slim-kube-config.ts';
+import { slimKubeClient } from './slim-kube-client.ts';
 
 rmSync('dist', { recursive: true, force: true });
 const page = await build({
@@ -32,7 +32,7 @@ const { metafile } = await build({
   banner: { js: "import{createRequire as __maker}from'node:module';const require=__maker(import.meta.url);" },
   // node-fetch prefers Node's own URL anyway, and this fallback makes Node 21 and later print a deprecation warning.
   alias: { 'whatwg-url': 'node:url' },
-  plugins: [embedPlaybooks, slimKubeConfig],
+  plugins: [embedPlaybooks, slimKubeClient],
   logLevel: 'warning',
   metafile: true,
   legalComments: 'none',

@@ -1,0 +1,36 @@
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Plugin } from 'esbuild';
+
+const NAMESPACE = 'slim-kube-client';
+const CLIENT = dirname(fileURLToPath(import.meta.resolve('@kubernetes/client-node')));
+
+/** What two importers take from an index of all the generated API clients. */
+const IMPORTS = [
+  {
+    importer: /client-node[\\/]dist[\\/]config\.js$/,
+    index: './gen/index.js',
+    needs: "export * from './gen/configuration.js'; export * from './gen/servers.js';",
+  },
+  {
+    importer: /k8s-operator[\\/]dist[\\/]operator\.js$/,
+    index: '@kubernetes/client-node',
+    // Its constructor makes a CoreV1Api for subclasses. Ours has its own client, and overrides the watch.
+    needs: "export { KubeConfig } from './config.js'; export class CoreV1Api {}",
+  },
+];
+
+/** Leaves those clients out: 3 MB that no command calls, and that each would have to load and hold. */
+export const slimKubeClient: Plugin = {
+  name: NAMESPACE,
+  setup(build): void {
+    build.onResolve({ filter: /gen\/index\.js$|client-node$/ }, ({ importer, path }) => {
+      const known = IMPORTS.find((one) => one.index === path && one.importer.test(importer));
+      return known && { path, namespace: NAMESPACE, pluginData: known.needs };
+    });
+    build.onLoad({ filter: /./, namespace: NAMESPACE }, ({ pluginData }) => ({
+      contents: pluginData as string,
+      resolveDir: CLIENT,
+    }));
+  },
+};
