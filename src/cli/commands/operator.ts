@@ -11,6 +11,8 @@ async function operate({ kubeconfig, context }: KubeFlags): Promise<void> {
   setFlagsFromString('--heap-growing-percent=50');
   // And it lets the space for new objects grow to 128 MiB on Node 24, where they seldom live long enough to need it.
   setFlagsFromString('--semi-space-growth-factor=1');
+  // Without this, Node 24 doesn't give memory back when the operator falls idle.
+  setFlagsFromString('--optimize-for-size');
   const stop = new AbortController();
   const onSignal = (): void => {
     if (stop.signal.aborted) process.exit(1);
