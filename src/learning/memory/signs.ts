@@ -48,7 +48,8 @@ function claimSigns({ claims }: Facts): string[] {
 }
 
 function callSigns(call: CallFacts): string[] {
-  if (call.errors.length + call.unplacedErrors.length === 0) return [];
+  // An address with no Service is often an unused setting, so an error must name it.
+  if (call.errors.length === 0 && (call.state === 'missing' || call.unplacedErrors.length === 0)) return [];
   return flagged({
     'call to a missing service': call.state === 'missing' && !call.namesake,
     'call to a workload without a service': call.state === 'missing' && call.namesake !== '',
