@@ -74,8 +74,12 @@ test('PagerDuty gets notes on the incidents that it reported for the namespace, 
     write(shop, { alert: { name: 'A' }, joined: [{ ...alert, fingerprint: 'QOTHER' }] }),
     write(other, { alert }),
   ]);
+  // A sink rests for a moment after a failure, so the second may have to wait for its turn.
+  const ended = await Promise.all(
+    written.map((row) => statusWhen(row, (status) => status.deliveries?.[0].state !== 'Retrying')),
+  );
   expect(pagerduty.notes.map(({ incident }) => incident).sort()).toEqual(['QFIRST', 'QJOINED']);
-  expect(written.map(({ status }) => status.deliveries?.[0].state)).toEqual([undefined, 'Failed', 'Failed']);
+  expect(ended.map((status) => status.deliveries?.[0].state)).toEqual([undefined, 'Failed', 'Failed']);
 });
 
 test('one dead node is one message to a channel', async () => {
