@@ -58,8 +58,7 @@ function settingsOf({ object, template, podField }: Workload, inventory: Invento
 const VARIABLE_AND_PORT = /\$[({]?(\w+)[)}"']{0,2}(?::| (?:-p ?|--port[= ])?)["']?(?:\$[({]?(\w+)|(\d{2,5})\b)/gi;
 
 /** `DB_HOST` goes with the port that a command puts after it, else with `DB_PORT`; `PGHOST` with `PGPORT`. */
-function companionPort(name: string, settings: Setting[]): number {
-  const uses = settings.flatMap(({ value }) => [...String(value).matchAll(VARIABLE_AND_PORT)]);
+function companionPort(name: string, settings: Setting[], uses: RegExpMatchArray[]): number {
   const [, , variable, literal] = uses.find(([, host]) => host === name) ?? [];
   const wanted = (variable ?? name.replace(/host(name)?$/i, 'port')).toLowerCase();
   const companion =
@@ -80,13 +79,14 @@ function servicesInCommand(command: string, inventory: Inventory): Address[] {
 
 export function configuredAddresses(workload: Workload, inventory: Inventory): ConfiguredAddress[] {
   const settings = settingsOf(workload, inventory);
+  const uses = settings.flatMap(({ value }) => [...String(value).matchAll(VARIABLE_AND_PORT)]);
   return settings
     .filter(({ name }) => !/^no_proxy$/i.test(name))
     .flatMap(({ name, value, ...where }) =>
       [...addressesInSetting(name, String(value)), ...servicesInCommand(String(value), inventory)].map((address) => ({
         ...where,
         ...address,
-        port: address.port || companionPort(name, settings),
+        port: address.port || companionPort(name, settings, uses),
       })),
     )
     .slice(0, MAX_ADDRESSES);
